@@ -1,0 +1,1 @@
+"""Generalised linear models from a short YAML file to a finished report."""

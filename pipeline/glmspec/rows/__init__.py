@@ -1,0 +1,1 @@
+"""Rows in blocks, and the ways to run work over them."""

@@ -1,0 +1,1 @@
+"""One pure function per stage: a slice of the spec and its data in, a result out."""
