@@ -1,0 +1,104 @@
+"""Loading a spec, and pointing into it when something is wrong."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from glmspec.errors import GlmspecError, Place, Problem, SpecError, SpecPath
+from glmspec.spec.analysis import Spec
+from glmspec.spec.compose import Composer
+from glmspec.spec.syntax import syntax_problems
+from glmspec.spec.text import SpecText, masked, read_text
+from glmspec.spec.tree import Node, python_values
+from glmspec.spec.validation import validate
+
+SPEC_FILE = "analysis.yaml"
+MOST_PROBLEMS = 50
+
+
+@dataclass(frozen=True)
+class Positions:
+    source: SpecText
+    root: Node
+
+    def place(self, path: SpecPath, of_key: bool = False) -> Place:
+        node = self.root.find(path, of_key)
+        return self.source.place(node.line, node.column)
+
+
+@dataclass(frozen=True, repr=False)
+class LoadedSpec:
+    spec: Spec
+    # What the spec's paths are relative to.
+    folder: Path
+    # None for a spec given from Python.
+    positions: Positions | None = None
+
+    @property
+    def text(self) -> str:
+        """The spec as it was written, without passwords."""
+        if self.positions:
+            return masked("\n".join(self.positions.source.lines))
+        given = json.loads(self.spec.model_dump_json(exclude_defaults=True))
+        return masked(yaml.safe_dump(given, sort_keys=False, allow_unicode=True, width=100_000))
+
+    @contextmanager
+    def locating(self) -> Iterator[None]:
+        """Turn the spec path of each problem raised inside into a line of the file."""
+        try:
+            yield
+        except GlmspecError as error:
+            error.args = tuple(_shown(problem, self.positions) for problem in error.problems)
+            raise
+
+
+def load_spec(spec: str | os.PathLike[str] | Mapping[str, Any], supplied: Collection[str] = ()) -> LoadedSpec:
+    """Read and check a file, a folder's analysis.yaml or a dict. `supplied` names the sources given as DataFrames."""
+    if isinstance(spec, Mapping):
+        return _checked(python_values(spec), Path.cwd(), None, [], supplied)
+    if not isinstance(spec, str | os.PathLike):
+        raise SpecError(Problem(f"A {type(spec).__name__} is not a spec.", "Give the path of a YAML file, or a dict."))
+    file = Path(spec) / SPEC_FILE if os.path.isdir(spec) else Path(spec)  # noqa: PTH112 (never raises)
+    source = read_text(file)
+    try:
+        composer = Composer(source)
+        root = composer.document()
+    except yaml.YAMLError as error:
+        raise _error(syntax_problems(source, error)) from None
+    return _checked(root.plain(), file.absolute().parent, Positions(source, root), composer.problems, supplied)
+
+
+def _checked(
+    values: Any, folder: Path, positions: Positions | None, problems: list[Problem], supplied: Collection[str]
+) -> LoadedSpec:
+    spec, mistakes = validate(values, supplied)
+    for mistake in mistakes[: MOST_PROBLEMS + 1]:
+        at = positions.place(mistake.at, mistake.of_key) if positions else mistake.at
+        problems.append(Problem(mistake.cause, mistake.fix, at))
+    if problems:
+        raise _error(problems)
+    return LoadedSpec(spec, folder, positions)
+
+
+def _error(problems: list[Problem]) -> SpecError:
+    def position(problem: Problem) -> tuple[int, int]:
+        return (problem.at.line or 0, problem.at.column or 0) if isinstance(problem.at, Place) else (0, 0)
+
+    # An anchor that is used twice would have its mistakes told twice.
+    listed = [_shown(problem, None) for problem in sorted(dict.fromkeys(problems), key=position)[:MOST_PROBLEMS]]
+    if len(problems) > MOST_PROBLEMS:
+        listed.append(Problem("There are more mistakes.", "Fix these first."))
+    return SpecError(*listed)
+
+
+def _shown(problem: Problem, positions: Positions | None) -> Problem:
+    at = positions.place(problem.at) if positions and isinstance(problem.at, tuple) else problem.at
+    return Problem(masked(problem.cause), masked(problem.fix), at)
