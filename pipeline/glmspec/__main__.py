@@ -1,0 +1,3 @@
+from glmspec.cli import main
+
+main()

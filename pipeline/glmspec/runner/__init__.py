@@ -1,0 +1,1 @@
+"""The stage graph, its cache, and the files that a run leaves."""
