@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from typing import Any, NoReturn
 
 import yaml
@@ -21,10 +22,10 @@ QUOTE_IT = "put the whole value in quotes."
 class Composer:
     """Raises what stops the reading, and leaves lesser mistakes in `problems`."""
 
-    def __init__(self, source: SpecText) -> None:
+    def __init__(self, source: SpecText, text: str) -> None:
         self.problems: list[Problem] = []
         self._source = source
-        self._next = Loader(source.text).get_event
+        self._next = Loader(text).get_event
         self._anchors: dict[str, Node | None] = {}
         self._count = 0
 
@@ -43,13 +44,17 @@ class Composer:
     def _node(self, event: Any, level: int) -> Node:
         node = _node_at(event)
         if isinstance(event, yaml.AliasEvent):
-            return self._alias(event.anchor, node, level)
+            return self._alias(str(event.anchor), node, level)
         self._grow(1, node)
         if event.tag and event.tag not in HARMLESS_TAGS:
             cause = "A value that starts with ! is a YAML tag, and a spec can't hold tags or Python code."
             self._stop(cause, f"Delete the tag. If the ! is part of the text, {QUOTE_IT}", node)
         if isinstance(event, yaml.ScalarEvent):
             node.value = event.value if event.style else Unquoted(event.value)
+            # `>5` is valid YAML: it announces a paragraph, indented by five spaces.
+            if event.style in (">", "|") and not event.value.strip():
+                cause = f"YAML takes {event.style} for the start of a paragraph, and none follows."
+                self._stop(cause, f"If the {event.style} is part of the text, {QUOTE_IT}", node)
         else:
             if event.anchor:
                 self._anchors[event.anchor] = None
@@ -119,7 +124,7 @@ def _node_at(event: Any) -> Node:
 
 def _join(pieces: list[Node]) -> Node:
     parts = [pieces[0].value]
-    for before, piece in zip(pieces, pieces[1:], strict=False):
+    for before, piece in pairwise(pieces):
         touches = piece.line == before.line and piece.column == before.column + len(before.value) + 1
         parts += ["," if touches else ", ", piece.value]
     return Node(Unquoted("".join(parts)), pieces[0].line, pieces[0].column)

@@ -64,9 +64,11 @@ def _any_case(letter: str) -> str:
     return "[ _.-]?" if letter == "_" else re.sub(r"([\^().])", r"\\\1", letter)
 
 
-def word(kind: str, words: Collection[str], aliases: Mapping[str, str] | None = None) -> Read:
+def word(
+    kind: str, words: Collection[str], aliases: Mapping[str, str] | None = None, advice: Mapping[str, str] | None = None
+) -> Read:
     also = aliases or {}
-    return Read(lambda value: scalars.word(value, kind, words, also), words_schema([*words, *also]))
+    return Read(lambda value: scalars.word(value, kind, words, also, advice), words_schema([*words, *also]))
 
 
 def number(above: float = -math.inf, below: float = math.inf) -> Read:

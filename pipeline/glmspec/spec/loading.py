@@ -14,14 +14,13 @@ import yaml
 
 from glmspec.errors import GlmspecError, Place, Problem, SpecError, SpecPath
 from glmspec.spec.analysis import Spec
-from glmspec.spec.compose import Composer
-from glmspec.spec.syntax import syntax_problems
+from glmspec.spec.mistakes import MOST_MISTAKES
+from glmspec.spec.syntax import parse
 from glmspec.spec.text import SpecText, masked, read_text
 from glmspec.spec.tree import Node, python_values
 from glmspec.spec.validation import validate
 
 SPEC_FILE = "analysis.yaml"
-MOST_PROBLEMS = 50
 
 
 @dataclass(frozen=True)
@@ -69,18 +68,17 @@ def load_spec(spec: str | os.PathLike[str] | Mapping[str, Any], supplied: Collec
     file = Path(spec) / SPEC_FILE if os.path.isdir(spec) else Path(spec)  # noqa: PTH112 (never raises)
     source = read_text(file)
     try:
-        composer = Composer(source)
-        root = composer.document()
-    except yaml.YAMLError as error:
-        raise _error(syntax_problems(source, error)) from None
-    return _checked(root.plain(), file.absolute().parent, Positions(source, root), composer.problems, supplied)
+        root, problems = parse(source)
+    except SpecError as error:
+        raise _error(list(error.problems)) from None
+    return _checked(root.plain(), file.absolute().parent, Positions(source, root), problems, supplied)
 
 
 def _checked(
     values: Any, folder: Path, positions: Positions | None, problems: list[Problem], supplied: Collection[str]
 ) -> LoadedSpec:
     spec, mistakes = validate(values, supplied)
-    for mistake in mistakes[: MOST_PROBLEMS + 1]:
+    for mistake in mistakes[: MOST_MISTAKES + 1]:
         at = positions.place(mistake.at, mistake.of_key) if positions else mistake.at
         problems.append(Problem(mistake.cause, mistake.fix, at))
     if problems:
@@ -93,8 +91,8 @@ def _error(problems: list[Problem]) -> SpecError:
         return (problem.at.line or 0, problem.at.column or 0) if isinstance(problem.at, Place) else (0, 0)
 
     # An anchor that is used twice would have its mistakes told twice.
-    listed = [_shown(problem, None) for problem in sorted(dict.fromkeys(problems), key=position)[:MOST_PROBLEMS]]
-    if len(problems) > MOST_PROBLEMS:
+    listed = [_shown(problem, None) for problem in sorted(dict.fromkeys(problems), key=position)[:MOST_MISTAKES]]
+    if len(problems) > MOST_MISTAKES:
         listed.append(Problem("There are more mistakes.", "Fix these first."))
     return SpecError(*listed)
 

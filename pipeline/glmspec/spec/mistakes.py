@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
-
-from pydantic import ValidationError
 
 from glmspec.errors import SpecPath
 from glmspec.names import suggestion
@@ -16,6 +15,8 @@ from glmspec.spec.scalars import Refusal, is_blank, shown
 from glmspec.spec.selection import Selection
 from glmspec.spec.source import ColumnSpec, Source
 
+# Suggestions take time, and nobody reads more than this in one go.
+MOST_MISTAKES = 50
 HOMES: dict[type[Record], str] = {
     Spec: "at the top level, without indentation",
     Model: "in a model: under `models`, indented below the model's name",
@@ -38,8 +39,7 @@ class Mistake:
     of_key: bool = False
 
 
-def mistakes_of(error: ValidationError) -> list[Mistake]:
-    details = error.errors(include_url=False)
+def mistakes_of(details: Sequence[Any]) -> list[Mistake]:
     unknown = [_unknown_key(each["loc"], each["input"]) for each in details if each["type"] == "extra_forbidden"]
     # A misspelt key is one mistake, not also a missing one.
     explained = {(mistake.at[:-1], mistake.fix) for mistake in unknown}
@@ -68,12 +68,16 @@ def _missing_key(at: SpecPath, owner: type[Record]) -> Mistake:
 def _unknown_key(at: SpecPath, stray: Stray) -> Mistake:
     key, owner = str(at[-1]), stray.owner
     homes = [where for record, where in HOMES.items() if key in record.model_fields]
+    fix = suggestion(key, owner.model_fields)
+    is_misspelt = fix.startswith("Did")
     if key.casefold() in owner.advice:
         fix = owner.advice[key.casefold()]
     elif ":" in key and is_blank(stray.value):
         fix = "Put a space after the colon."
+    elif is_blank(stray.value) and not homes and not is_misspelt:
+        fix = f"Inside {{ }}, text with a comma needs quotes around it. {fix}"
+    elif isinstance(stray.value, dict) and {"response", "family"} <= stray.value.keys() and not is_misspelt:
+        fix = "If it is a model's name, it belongs under `models`, indented by two spaces."
     elif homes and not {key + "s", key.removesuffix("s")} & owner.model_fields.keys():
         fix = f"It belongs {homes[0]}."
-    else:
-        fix = suggestion(key, owner.model_fields)
     return Mistake(at, f"{shown(key)} is not a key of {owner.noun}.", fix, of_key=True)

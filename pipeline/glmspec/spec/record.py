@@ -57,9 +57,10 @@ class Record(BaseModel):
 
     @classmethod
     def _wrong_shape(cls, value: object) -> Refusal:
+        fields = cls.model_fields
         found = "a list" if isinstance(value, list) else shown(verbatim(value))
         return Refusal(
             f"The keys of {cls.noun} are expected here, but this is {found}.",
-            f"Write each as `key: value` on a line of its own, with a space after the colon and no dash before it. "
-            f"The keys are: {listing(cls.model_fields)}.",
+            "Write each as `key: value` on a line of its own, with a space after the colon and no dash before it. "
+            f"The keys include: {listing(sorted(fields, key=lambda key: not fields[key].is_required()))}.",
         )

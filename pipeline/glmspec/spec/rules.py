@@ -11,7 +11,7 @@ from glmspec.catalog import FAMILIES
 from glmspec.errors import SpecPath
 from glmspec.names import find_name, listing, suggestion
 from glmspec.spec.analysis import ContingencyTable, Spec, Summary
-from glmspec.spec.mistakes import Mistake
+from glmspec.spec.mistakes import MOST_MISTAKES, Mistake
 from glmspec.spec.model import Model
 from glmspec.spec.model_rules import model_mistakes
 from glmspec.spec.record import Record
@@ -58,6 +58,8 @@ class Linker:
         name = find_name(typed, self._sources) if typed or len(self._sources) != 1 else next(iter(self._sources))
         if name is not None:
             self.named_sources.add(name)
+        elif len(self.mistakes) > MOST_MISTAKES:
+            pass
         elif self._sources and not typed:
             fix = f"Add `data:` with one of: {listing(self._sources)}."
             self.mistakes.append(Mistake(at, "There are several sources, so this must name its own.", fix, True))
@@ -67,7 +69,7 @@ class Linker:
         return record.model_copy(update={"data": name or typed})
 
     def _source(self, name: str, source: Source) -> Source:
-        self._add(("data", name), source_mistakes(source, name in self._supplied))
+        self._add(("data", name), source_mistakes(name, source, name in self._supplied))
         if source.join is None:
             return source
         return source.model_copy(update={"join": self._with_source(source.join, ("data", name, "join"))})
@@ -92,7 +94,7 @@ class Linker:
         names = [find_name(each, self._models) or each for each in typed]
         self._add(at, _list_mistakes(names, 2, "A comparison needs at least two models."))
         for index, each in enumerate(names):
-            if each not in self._models:
+            if each not in self._models and len(self.mistakes) <= MOST_MISTAKES:
                 fix = suggestion(each, self._models)
                 self.mistakes.append(Mistake((*at, index), f"There is no model {shown(each)}.", fix))
         self._add(

@@ -11,6 +11,7 @@ import unicodedata
 from collections.abc import Collection, Mapping
 
 from glmspec.names import listing, suggestion
+from glmspec.spec.text import masked
 
 NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 CURLY_QUOTES = "“”„‘’‚«»"
@@ -36,8 +37,8 @@ def is_blank(value: object) -> bool:
 
 def shown(text: str) -> str:
     """Quoted for a message, on one line of bearable length."""
-    line = " ".join(text[: LONGEST_SHOWN + 1].splitlines())
-    return f'"{line[:LONGEST_SHOWN]}…"' if len(text) > LONGEST_SHOWN else f'"{line}"'
+    line = "".join(letter if letter.isprintable() else " " for letter in masked(text[: 10 * LONGEST_SHOWN]))
+    return f'"{line[:LONGEST_SHOWN]}…"' if len(line) > LONGEST_SHOWN else f'"{line}"'
 
 
 def verbatim(value: object) -> str:
@@ -57,7 +58,7 @@ def verbatim(value: object) -> str:
     if isinstance(value, dict):
         raise Refusal(
             "One value is expected here, but this is a group of keys.",
-            "Check the indentation of the lines below. Text that holds a colon or braces needs quotes around it.",
+            "Check the indentation of the lines below. Text that holds a colon, a ? or braces needs quotes around it.",
         )
     return _python_text(value)
 
@@ -113,16 +114,30 @@ def path(value: object) -> str:
             "This path holds a line break or another invisible character: in double quotes, a backslash makes one.",
             "Write the path with forward slashes, as in data/new.csv. They work on Windows too.",
         )
+    if re.match(r"[\w+]{2,}://", typed):
+        raise Refusal(
+            "This is an address, not the path of a file.",
+            "For a database, give the source `database:` and `query:`. A file on the web must be downloaded first.",
+        )
     return typed.replace("\\", "/")
 
 
-def word(value: object, kind: str, words: Collection[str], aliases: Mapping[str, str]) -> str:
+def word(
+    value: object,
+    kind: str,
+    words: Collection[str],
+    aliases: Mapping[str, str],
+    advice: Mapping[str, str] | None = None,
+) -> str:
+    """`aliases` are other names of the words. `advice` is for what people try that is none of them."""
     typed = text(value)
     by_letters = {_letters(known): known for known in words} | {_letters(alias): to for alias, to in aliases.items()}
     if _letters(typed) in by_letters:
         return by_letters[_letters(typed)]
     fix = suggestion(typed, words)
-    if fix.startswith("Did"):
+    if advice and _letters(typed) in advice:
+        fix = advice[_letters(typed)]
+    elif fix.startswith("Did"):
         fix += f" The choices are: {listing(words)}."
     raise Refusal(f"There is no {kind} {shown(typed)}.", fix)
 

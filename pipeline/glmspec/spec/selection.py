@@ -9,6 +9,8 @@ from glmspec.spec import scalars
 from glmspec.spec.fields import Read, Share, Switch, Text, number, whole_number, word, words_schema
 from glmspec.spec.record import Record
 
+SEARCH_ADVICE = {name: f"That is a search. Write `selection: {{criterion: aic, search: {name}}}`." for name in SEARCHES}
+
 
 class FoldColumn(Record):
     """Folds that the data give."""
@@ -24,7 +26,7 @@ class FoldGroups(Record):
     noun: ClassVar = "grouped `folds`"
 
     group: Text = Field(description="The column whose groups stay whole, such as a patient's identifier.")
-    count: Annotated[int, whole_number(2)] = Field(10, description="The number of folds.")
+    count: Annotated[int, whole_number(2)] = Field(default=10, description="The number of folds.")
 
 
 class NewSample(Record):
@@ -79,7 +81,7 @@ class Selection(Record):
         "bootstrap": "Write `stability` for the number of bootstrap samples.",
     }
 
-    criterion: Annotated[str, word("criterion", CRITERIA)] = Field(
+    criterion: Annotated[str, word("criterion", CRITERIA, advice=SEARCH_ADVICE)] = Field(
         description="What makes one model better than another, such as `aic`."
     )
     search: Annotated[str, word("search", SEARCHES)] = Field(
@@ -87,30 +89,31 @@ class Selection(Record):
         description="Which models are tried. Without it, `exhaustive`, or `backward` for the criterion `lr`.",
     )
     ordered: Switch = Field(
-        False, description="If true, a candidate can be in the model only together with all those listed before it."
+        default=False,
+        description="If true, a candidate can be in the model only together with all those listed before it.",
     )
-    alpha: Share = Field(0.05, description="For `lr`: a term enters and stays while its p-value is below this.")
+    alpha: Share = Field(default=0.05, description="For `lr`: a term enters and stays while its p-value is below this.")
     folds: Folds = Field(
-        10,
+        default=10,
         description="For `cv`: into how many parts the rows are split. Or `loo` to leave out one row at a time, "
         "`{column: fold}` for folds that the data give, or `{group: id}` to keep groups whole.",
     )
     holdout: Holdout = Field(
-        0.5, description="For `holdout`: the share of rows held back, or `{data: name}` for a new sample."
+        default=0.5, description="For `holdout`: the share of rows held back, or `{data: name}` for a new sample."
     )
     loss: Annotated[str, word("loss", ("deviance", "squared_error"))] = Field(
-        "deviance", description="For `cv` and `holdout`: how a miss is measured, `deviance` or `squared_error`."
+        default="deviance", description="For `cv` and `holdout`: how a miss is measured, `deviance` or `squared_error`."
     )
     keep: Annotated[int | Literal["all"], Read(_keep, _count_or("all", 1))] = Field(
-        10, description="How many of the best models are ranked, or `all`."
+        default=10, description="How many of the best models are ranked, or `all`."
     )
     stability: Annotated[int, whole_number(0)] = Field(
-        0,
+        default=0,
         description="Repeats the whole selection on this many bootstrap samples, such as 200, "
         "to show how much of it is chance.",
     )
     max_fits: Annotated[int, whole_number(1)] | None = Field(
-        None,
+        default=None,
         description="An exhaustive search stops after this many fits, with the best model so far. "
         "Without it, the number follows from the size of the problem.",
     )

@@ -1,6 +1,7 @@
 """The keys that say where data come from, and how they are prepared."""
 
 import codecs
+import re
 from pathlib import PurePosixPath
 from typing import Annotated, Any, ClassVar
 
@@ -23,7 +24,7 @@ from glmspec.spec.fields import (
     word,
 )
 from glmspec.spec.record import Record
-from glmspec.spec.scalars import Refusal, shown
+from glmspec.spec.scalars import Refusal, Unquoted, shown
 
 COMPRESSED = (".gz", ".bz2", ".xz", ".zip", ".zst")
 MARK_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "spaces": " ", "comma": ",", "semicolon": ";", "point": "."}
@@ -52,6 +53,17 @@ def _encoding(value: object) -> str:
     return name
 
 
+def _missing_value(value: object) -> str:
+    typed = scalars.trimmed(value)
+    codes = re.split(r"[\s;]+", typed)
+    if isinstance(value, Unquoted) and len(codes) > 1 and all(map(scalars.NUMBER.fullmatch, codes)):
+        raise Refusal(
+            f"{shown(typed)} would be one value, which no number matches.", f"Write [{', '.join(codes[:20])}]."
+        )
+    return typed
+
+
+MissingValue = Annotated[str, Read(_missing_value, ANY_SCALAR)]
 Mark = Annotated[str, Read(_mark, {"type": "string"})]
 DecimalMark = Annotated[str, Read(lambda value: _mark(value, ".,"), {"enum": [".", ",", "point", "comma"]})]
 ColumnType = Annotated[
@@ -71,26 +83,29 @@ class ColumnSpec(Record):
     shorthand: ClassVar = "type"
 
     type: ColumnType | None = Field(
-        None,
+        default=None,
         description="`number`, `category` or `date`. Without it, numbers are numbers and words are categories. "
         "Write `category` for groups that are coded as numbers.",
     )
     recode: Named[MaybeEmpty] = Field(
-        {}, description="Renames or merges values, as `old: new`. Values that you don't list stay as they are."
+        default={}, description="Renames or merges values, as `old: new`. Values that you don't list stay as they are."
     )
     levels: Values[Text] | None = Field(
-        None, description="Every value that the category may have, in the order you want. Any other is an error."
+        default=None,
+        description="Every value that the category may have, in the order you want. Any other is an error.",
     )
     reference: Text | None = Field(
-        None,
+        default=None,
         description="The level that the others are compared with, or `largest` for the commonest. "
         "Without it, the first level.",
     )
-    format: Text | None = Field(None, description='How the dates are written, such as `"%d/%m/%Y"` for 31/12/2020.')
-    label: Prose = Field(None, description="What the report calls the column.")
-    unit: Prose = Field(None, description="The unit that the report shows, such as `kg`.")
+    format: Text | None = Field(
+        default=None, description='How the dates are written, such as `"%d/%m/%Y"` for 31/12/2020.'
+    )
+    label: Prose = Field(default=None, description="What the report calls the column.")
+    unit: Prose = Field(default=None, description="The unit that the report shows, such as `kg`.")
     per: Annotated[float, number(above=0)] | None = Field(
-        None, description="The report shows the effect of a step of this size, such as 10 for “per 10 years”."
+        default=None, description="The report shows the effect of a step of this size, such as 10 for “per 10 years”."
     )
 
 
@@ -99,7 +114,7 @@ class Wide(Record):
 
     noun: ClassVar = "`wide`"
 
-    keep: Several[Text] = Field([], description="The columns that name the rows of the cross-tabulation.")
+    keep: Several[Text] = Field(default=[], description="The columns that name the rows of the cross-tabulation.")
     names_to: Text = Field(description="A name for the new column that holds the headings of the other columns.")
     values_to: Text = Field(description="A name for the new column that holds the numbers in their cells.")
 
@@ -130,43 +145,51 @@ class Source(Record):
     }
 
     path: PathText | None = Field(
-        None,
+        default=None,
         description="The data file, from the spec's folder: CSV or other text, Excel, OpenDocument, Parquet, SPSS, "
         "Stata or SAS. With a `*` in it, all files that match are stacked.",
     )
     database: Text | None = Field(
-        None,
+        default=None,
         repr=False,
         description="Instead of `path`: a database's address, such as `sqlite:///study.db`. "
         "`${NAME}` stands for an environment variable, which keeps a password out of the spec.",
     )
     query: Annotated[str, Read(scalars.verbatim, ANY_SCALAR)] | None = Field(
-        None, description="With `database`: one SQL query that only reads."
+        default=None, description="With `database`: one SQL query that only reads."
     )
-    sheet: Text | None = Field(None, description="The name of the sheet, if the workbook has several with data.")
+    sheet: Text | None = Field(
+        default=None, description="The name of the sheet, if the workbook has several with data."
+    )
     separator: Mark | None = Field(
-        None, description='What stands between the columns, such as `";"` or `tab`. Usually found by itself.'
+        default=None, description='What stands between the columns, such as `";"` or `tab`. Usually found by itself.'
     )
-    decimal: DecimalMark | None = Field(None, description='The decimal mark, `"."` or `","`. Usually found by itself.')
-    thousands: Mark | None = Field(None, description='The sign that groups digits, such as `","` in 1,500.')
+    decimal: DecimalMark | None = Field(
+        default=None, description='The decimal mark, `"."` or `","`. Usually found by itself.'
+    )
+    thousands: Mark | None = Field(default=None, description='The sign that groups digits, such as `","` in 1,500.')
     encoding: Annotated[str, Read(_encoding, {"type": "string"})] | None = Field(
-        None, description="A text file's encoding, if it is not UTF-8, UTF-16 or Windows-1252."
+        default=None, description="A text file's encoding, if it is not UTF-8, UTF-16 or Windows-1252."
     )
     header_row: Annotated[int, whole_number(1)] | None = Field(
-        None, description="The row that holds the column names, counted from 1. Usually found by itself."
+        default=None, description="The row that holds the column names, counted from 1. Usually found by itself."
     )
-    missing: Values[MaybeEmpty] | None = Field(
-        None,
-        description="The values that mean “not known”, such as `[-99, n/a]`. Without it, `NA`. An empty cell always does.",
+    missing: Values[MissingValue] | None = Field(
+        default=None,
+        description="The values that mean “not known”, such as `[-99, n/a]`. Without it, `NA`. "
+        "An empty cell always does.",
     )
-    wide: Wide | None = Field(None, description="Turns a cross-tabulation into one row for each cell.")
-    join: Join | None = Field(None, description="Adds the columns of another source to each row.")
+    wide: Wide | None = Field(default=None, description="Turns a cross-tabulation into one row for each cell.")
+    join: Join | None = Field(default=None, description="Adds the columns of another source to each row.")
     derive: Named[Text] = Field(
-        {}, description="New columns, each as `name: expression`, such as `bmi: weight / height^2`."
+        default={}, description="New columns, each as `name: expression`, such as `bmi: weight / height^2`."
     )
-    filter: Text | None = Field(None, description="Keeps only the rows where this is true, such as `age >= 18`.")
+    filter: Text | None = Field(
+        default=None, description="Keeps only the rows where this is true, such as `age >= 18`."
+    )
     columns: Named[ColumnSpec] = Field(
-        {}, description="Types, levels, labels and units, under each column's name. List only those that need one."
+        default={},
+        description="Types, levels, labels and units, under each column's name. List only those that need one.",
     )
 
 

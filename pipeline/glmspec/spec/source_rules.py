@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
 
+from glmspec.errors import GlmspecError, SpecPath
+from glmspec.spec.expressions import parse_expression
 from glmspec.spec.mistakes import Mistake
 from glmspec.spec.scalars import shown
 from glmspec.spec.source import ColumnSpec, Source
@@ -12,7 +15,10 @@ FILE_KEYS = ("sheet", "separator", "encoding", "header_row")
 KEYS_BY_TYPE = {"category": ("levels", "reference"), "date": ("format",), "number": ("per",)}
 
 
-def source_mistakes(source: Source, is_supplied: bool) -> Iterator[Mistake]:
+def source_mistakes(name: str, source: Source, is_supplied: bool) -> Iterator[Mistake]:
+    if name in Source.model_fields and source.path and not re.search(r"\.[A-Za-z]\w*$", source.path):
+        fix = "Write the file as `path:` below the source's name, and this key right under it."
+        yield Mistake((), f"`{name}` is a key of a source, but it stands where a source's name should.", fix, True)
     yield from _origin(source, is_supplied)
     if source.decimal and source.decimal == source.thousands:
         yield Mistake(("thousands",), "`thousands` and `decimal` are the same sign.", "Change or delete one of them.")
@@ -21,8 +27,19 @@ def source_mistakes(source: Source, is_supplied: bool) -> Iterator[Mistake]:
     if source.wide and len({source.wide.names_to, source.wide.values_to} - set(source.wide.keep)) < 2:
         cause = "`names_to` and `values_to` must be two new names."
         yield Mistake(("wide",), cause, "Choose names that differ from each other and from those in `keep`.")
-    for name, column in source.columns.items():
-        yield from _column(name, column)
+    for key, column in source.columns.items():
+        yield from _column(key, column)
+    for key, text in source.derive.items():
+        yield from _expression(("derive", key), text)
+    if source.filter:
+        yield from _expression(("filter",), source.filter)
+
+
+def _expression(at: SpecPath, text: str) -> Iterator[Mistake]:
+    try:
+        parse_expression(text)
+    except GlmspecError as error:
+        yield from (Mistake(at, problem.cause, problem.fix) for problem in error.problems)
 
 
 def _origin(source: Source, is_supplied: bool) -> Iterator[Mistake]:

@@ -53,6 +53,8 @@ def unknown_term(text: str, columns: Collection[str], is_argument: bool = False)
         return Problem(f"The brackets in {shown(text)} don't match.", "Close each one that you open.")
     if (level := re.fullmatch(r"([^\[]+)\[.*\]", text)) and (name := find_name(level[1], columns)):
         return Problem(f"{shown(text)} is one level, and a category is a term only as a whole.", f'Write "{name}".')
+    if re.match(r"[-–•]", text):
+        return Problem(f"There is no column {shown(text)}.", "An item of a list starts with a plain dash and a space.")
     if text[:1] in tuple("+*:,^") or text[-1:] in tuple("+*:,^"):
         return Problem(f"{shown(text)} is incomplete.", "Each +, * and : needs a column on both sides.")
     if len(words := text.split()) > 1 and all(find_name(word, columns) for word in words[:20]):

@@ -18,7 +18,7 @@ _VARIABLE = re.compile(r"""["']?\$\{\w+\}["']?""")
 _PASSWORDS = (
     re.compile(r"(?<!http)(?<!https)(:/{1,2}[^\s:/]{0,200}:)(?!//)([^\n]{1,300})(?=@)"),
     re.compile(r"(://[^\s:/]{0,200}:)(\S{1,300})(?=@)"),
-    re.compile(r"(?i)((?:password|passwd|pwd|secret|token)(?: ?=|%3D))(\{[^}\n]{0,300}\}|[^\n&;]+)"),
+    re.compile(r"(?i)((?:password|passwd|pwd|secret|token)(?: ?=(?!=)|%3D))(\{[^}\n]{0,300}\}|[^\n&;]+)"),
     re.compile(r"(?i)(\b(?:password|passwd|pwd) ?: +)([^\n]+)"),
 )
 

@@ -11,6 +11,7 @@ from typing import Any
 
 from glmspec.errors import GlmspecError
 from glmspec.spec.analysis import Spec
+from glmspec.spec.expressions import parse_expression
 from glmspec.spec.model import Cluster, Model
 from glmspec.spec.record import Record
 from glmspec.spec.selection import FoldColumn, FoldGroups, NewSample
@@ -103,8 +104,6 @@ def _model_columns(model: Model) -> list[tuple[str, set[str]]]:
 
 
 def _expression_columns(text: str) -> set[str]:
-    from glmspec.spec.expressions import parse_expression
-
     try:
         return {text, *parse_expression(text).columns}
     except GlmspecError:

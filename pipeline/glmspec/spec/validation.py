@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from glmspec.names import suggestion
 from glmspec.spec.analysis import Spec
 from glmspec.spec.fields import by_name
-from glmspec.spec.mistakes import Mistake, mistakes_of
+from glmspec.spec.mistakes import MOST_MISTAKES, Mistake, mistakes_of
 from glmspec.spec.rules import Linker
 from glmspec.spec.scalars import Refusal, is_blank, shown
 from glmspec.spec.source import name_single_source
@@ -34,8 +34,9 @@ def validate(values: Any, supplied: Collection[str]) -> tuple[Spec, list[Mistake
     try:
         spec, mistakes = Spec.model_validate(values), []
     except ValidationError as error:
-        mistakes = mistakes_of(error)
-        spec = _readable_part(sections, {each["loc"][:2] for each in error.errors(include_url=False)})
+        details = error.errors(include_url=False)
+        mistakes = _without_nameless(mistakes_of(details[: 2 * MOST_MISTAKES]), sections)
+        spec = _readable_part(sections, {each["loc"][:2] for each in details})
     spec = linker.link(spec)
     if not mistakes and not spec.data:
         mistakes.append(Mistake(("data",), "`data` names no file.", "Write the file's name after the colon."))
@@ -50,6 +51,16 @@ def _entries(section: str, value: Any) -> dict[str, Any]:
         return by_name(name_single_source(value) if section == "data" else value)
     except Refusal:
         return {}
+
+
+def _without_nameless(mistakes: list[Mistake], sections: dict[str, dict[str, Any]]) -> list[Mistake]:
+    """Where an entry's name was left out, each of its keys looks like a wrong entry. That is one mistake."""
+    for section, key in (("models", "response"), ("tables", "factors"), ("summaries", "columns")):
+        if not isinstance(sections[section].get(key, {}), dict):
+            fix = "Put a line with a name of your choice, such as `main:`, above its keys, and indent them further."
+            nameless = Mistake((section, key), f"The entry under `{section}` has no name.", fix, of_key=True)
+            mistakes = [nameless, *(mistake for mistake in mistakes if mistake.at[:1] != (section,))]
+    return mistakes
 
 
 def _readable_part(sections: dict[str, dict[str, Any]], wrong: set[tuple[int | str, ...]]) -> Spec:
