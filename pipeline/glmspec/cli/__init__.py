@@ -21,7 +21,7 @@ def commands() -> None:
     """
 
 
-for command in (running.run, running.validate):
+for command in (running.run, running.validate, running.status, running.clean):
     commands.add_command(command)
 
 

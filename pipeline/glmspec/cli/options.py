@@ -6,6 +6,9 @@ from pathlib import Path
 
 import click
 
+from glmspec.formats import REPORT_FORMATS
+from glmspec.runner.project import OUT_NAME, SPEC_NAME
+
 PATH = click.Path(path_type=Path)
 
 
@@ -13,6 +16,12 @@ def _formats(context: click.Context, option: click.Parameter, text: str | None) 
     if text is None:
         return None
     names = [name.strip().lower() for name in text.split(",")]
+    known = (*REPORT_FORMATS, "json")
+    for name in names:
+        if name not in known:
+            from glmspec.names import suggestion
+
+            raise click.BadParameter(f'There is no format "{name}". {suggestion(name, known)}')
     return tuple(dict.fromkeys(name for name in names if name != "json"))
 
 
@@ -34,3 +43,20 @@ cache_dir = click.option(
 no_cache = click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
 jobs = click.option("--jobs", type=click.IntRange(min=1), metavar="N", help="How many cores to use.  [default: all]")
 scheduler = click.option("--scheduler", metavar="ADDRESS", help="Compute on this Dask cluster.")
+markdown = click.option("--markdown", is_flag=True, help="Write the changes as Markdown, for a pull request.")
+
+
+def out_folders(specs: tuple[Path, ...], out: Path | None) -> dict[Path, Path]:
+    """Each spec's output folder. Several specs get a folder each inside `out`."""
+    folders: dict[Path, Path] = {}
+    owners: dict[Path, Path] = {}
+    for given in specs:
+        file = given / SPEC_NAME if given.is_dir() else given
+        name = file.resolve().parent.name if file.name == SPEC_NAME else file.stem
+        folder = file.parent / OUT_NAME if out is None else out / name if len(specs) > 1 else out
+        first = owners.setdefault(folder.resolve(), file)
+        if first.resolve() != file.resolve():
+            fix = "Name a folder with --out, which gets one inside for each" if out is None else "Run them one by one"
+            raise click.UsageError(f"{first} and {file} would share the folder {folder}. {fix}.")
+        folders[given] = folder
+    return folders

@@ -9,7 +9,6 @@ from functools import cached_property
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from glmspec.errors import located
 from glmspec.runner.stage import Stage
 from glmspec.spec.usage import reads
 from glmspec.stages.task import Task
@@ -18,7 +17,6 @@ if TYPE_CHECKING:
     from glmspec.runner.sources import Sources
     from glmspec.spec import Spec
     from glmspec.spec.usage import Reads
-    from glmspec.stages.task import Output
 
 # A section of the spec → its module in `glmspec.stages`.
 KINDS = {"models": "model", "comparisons": "comparison", "tables": "table", "summaries": "summary"}
@@ -47,17 +45,17 @@ class Entry:
             for column, fingerprint in sources.fingerprints(source).items():
                 if reads_all or _folded(column) in wanted:
                     inputs[f'column "{column}" of {source}'] = fingerprint
-        return Stage(KINDS[self.section], self.name, self._reads.settings, dict(sorted(inputs.items())))
+        settings = dict(self._reads.settings)
+        for name, keys in settings.pop("entries"):
+            settings |= {f"{key} of {name}": value for key, value in keys}
+        return Stage(KINDS[self.section], self.name, settings, dict(sorted(inputs.items())))
+
+    @property
+    def title(self) -> str:
+        return f"{KINDS[self.section]} {self.name}"
 
     def task(self, sources: Sources) -> Task:
         return Task(self.spec, self.name, {source: sources.table(source) for source in self._reads.columns})
-
-    def validate(self, task: Task) -> None:
-        self.module.validate(task)
-
-    def run(self, task: Task) -> Output:
-        with located((self.section, self.name)):
-            return self.module.run(task)
 
 
 def entries_of(spec: Spec) -> list[Entry]:

@@ -1,36 +1,35 @@
-"""How much of the computer the stages use."""
+"""Where the stages run: on how many of this computer's cores, or on which cluster."""
 
 from __future__ import annotations
 
-import importlib
 from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import cache
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from typing import Any
 
-from glmspec.rows import workers
-
-
-@cache
-def _blas() -> Any:
-    import threadpoolctl
-
-    # NumPy and SciPy each bring their own BLAS, and only those that are loaded can be limited.
-    importlib.import_module("scipy.linalg")
-    return threadpoolctl.ThreadpoolController().select(user_api="blas")
+from glmspec.errors import MachineError, Problem
 
 
 @contextmanager
-def one_blas_thread() -> Iterator[None]:
-    """We divide the work ourselves, so that sums come in the same order on any number of cores."""
-    with _blas().limit(limits=1):
-        yield
+def computing_on(jobs: int | None = None, scheduler: str | None = None) -> Iterator[None]:
+    with ExitStack() as stack:
 
+        def use(variable: ContextVar[Any], value: object) -> None:
+            stack.callback(variable.reset, variable.set(value))
 
-@contextmanager
-def using_cores(jobs: int | None) -> Iterator[None]:
-    token = workers.jobs.set(jobs or workers.jobs.get())
-    try:
+        if jobs is not None:
+            from glmspec.rows import workers
+
+            if not isinstance(jobs, int) or jobs < 1:
+                raise MachineError(
+                    Problem(f"`jobs` is {jobs!r}.", "Give a whole number from 1, or None for all cores.")
+                )
+            use(workers.jobs, jobs)
+        if scheduler is not None:
+            from glmspec.rows import disk, workers
+            from glmspec.runner.scheduler import connected
+
+            cluster = stack.enter_context(connected(scheduler))
+            use(workers.elsewhere, cluster.spread)
+            use(disk.partition_supply, cluster.blocks)
         yield
-    finally:
-        workers.jobs.reset(token)

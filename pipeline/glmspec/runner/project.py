@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,11 +11,12 @@ from glmspec.errors import Problem, SpecError
 from glmspec.runner.store import DEFAULT_FOLDER
 
 SPEC_NAME = "analysis.yaml"
+OUT_NAME = "output"
 
 
 @dataclass(frozen=True)
 class Project:
-    spec: Path | dict[str, Any]
+    spec: Path | Mapping[str, Any]
     out: Path
     # None for no cache.
     cache: Path | None
@@ -24,7 +26,7 @@ class Project:
     @classmethod
     def at(
         cls,
-        spec: Path | dict[str, Any],
+        spec: Path | Mapping[str, Any],
         out: Path | None = None,
         cache: Path | None = None,
         no_cache: bool = False,
@@ -32,7 +34,7 @@ class Project:
     ) -> Project:
         spec = spec_file(spec) if isinstance(spec, Path) else spec
         folder = spec.parent if isinstance(spec, Path) else Path()
-        return cls(spec, out or folder / "output", None if no_cache else cache or folder / DEFAULT_FOLDER, formats)
+        return cls(spec, out or folder / OUT_NAME, None if no_cache else cache or folder / DEFAULT_FOLDER, formats)
 
     @property
     def folder(self) -> Path:

@@ -27,6 +27,7 @@ class Sources:
         self._inputs = inputs
         self._workspace = workspace
         self._loaded: dict[str, LoadedSource] = {}
+        self._results: dict[str, Record] = {}
         self._fingerprints: dict[str, dict[str, str]] = {}
         for name in supplied:
             if name not in self._spec.data:
@@ -34,13 +35,13 @@ class Sources:
 
     def results(self) -> dict[str, Record]:
         """Each source's part of the results, from the cache where possible."""
-        results = {}
         mistakes = Mistakes()
         for name in self._spec.data:
-            with mistakes.at("data", name):
-                results[name] = self._result(name)
+            if name not in self._results:
+                with mistakes.at("data", name):
+                    self._results[name] = self._result(name)
         mistakes.raise_any()
-        return results
+        return self._results
 
     def table(self, name: str) -> Table:
         return self._load(name).table
@@ -59,11 +60,13 @@ class Sources:
 
     def stage(self, name: str) -> Stage:
         sources = {part: self._spec.data[part] for part in self._with_joined(name)}
-        settings = sources[name].model_dump(mode="json") | {
-            "the choice of columns": sorted(wanted_columns(self._spec, name)),
-            "the use as a table of counts": any(t.count and t.data == name for t in self._spec.tables.values()),
-            "the joined data": [source.model_dump(mode="json") for source in list(sources.values())[1:]],
+        settings = {
+            f"{key} of {part}": value
+            for part, source in sources.items()
+            for key, value in source.model_dump(mode="json").items()
         }
+        has_counts = any(table.count and table.data == name for table in self._spec.tables.values())
+        settings["the choice of columns"] = [sorted(wanted_columns(self._spec, name)), has_counts]
         files = self._inputs.data_files(str(source.path) for source in sources.values())
         return Stage("data", name, settings, self._inputs.digests(files))
 

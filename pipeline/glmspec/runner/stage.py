@@ -18,8 +18,8 @@ from glmspec.runner.versions import code_digest
 class Stage:
     kind: str
     name: str
-    # The part of the spec that it reads.
-    settings: Any
+    # The part of the spec that it reads, in words ("link of risk") → the value.
+    settings: Mapping[str, Any]
     # Everything else that it reads, in words ("births.csv") → a digest of the content.
     inputs: Mapping[str, str | None]
 
@@ -51,10 +51,15 @@ class Workspace:
     scratch: Path | None = None
     # Every stage that was looked up.
     stages: dict[str, Stage] = field(default_factory=dict)
+    # The titles of those that were not found.
+    missed: list[str] = field(default_factory=list)
 
     def recall(self, stage: Stage) -> Product | None:
         self.stages[stage.title] = stage
-        return self.recall_key(stage.key)
+        product = self.recall_key(stage.key)
+        if product is None:
+            self.missed.append(stage.title)
+        return product
 
     def recall_key(self, key: str) -> Product | None:
         record = self.store.get(key)
@@ -72,5 +77,8 @@ class Workspace:
             return {}
         files = {name: self.scratch / (os.urandom(8).hex() + Path(name).suffix) for name in writers}
         for name, writer in writers.items():
-            files[name].write_bytes(writer) if isinstance(writer, bytes) else writer(files[name])
+            if isinstance(writer, bytes):
+                files[name].write_bytes(writer)
+            else:
+                writer(files[name])
         return files

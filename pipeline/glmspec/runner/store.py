@@ -17,7 +17,7 @@ from glmspec.runner.digests import digest, file_digest
 DEFAULT_FOLDER = ".glmspec-cache"
 # What is kept beyond the entries of the latest run.
 SPARE_BYTES = 100 * 2**20
-SPARE_FILES = 300
+SPARE_FILES = 500
 
 _OUR_FILE = re.compile(r"[0-9a-f]{64}\.(json|data)(\.[0-9a-f]{16})?")
 # Times of files lag the clock, by up to two seconds on some file systems.

@@ -40,11 +40,18 @@ def reported_versions() -> dict[str, str]:
 
 
 @cache
-def code_digest() -> str:
+def release() -> str:
+    """Tells apart two states of the code that have the same version number."""
     ours = hashlib.sha256()
     for package in (glmspec, glmspec.reports):
         for folder, subfolders, names in os.walk(package.__path__[0]):
-            subfolders[:] = sorted(set(subfolders) - {"__pycache__"})
-            for name in sorted(names):
+            # A wheel has these last two inside the package, and a checkout beside it.
+            subfolders[:] = sorted(set(subfolders) - {"__pycache__", "reports", "specs"})
+            for name in sorted(name for name in names if not name.startswith(".")):
                 ours.update(name.encode() + Path(folder, name).read_bytes())
-    return digest([ours.hexdigest(), _library_versions(), sys.version, sys.platform])
+    return f"{glmspec.__version__} ({ours.hexdigest()[:16]})"
+
+
+@cache
+def code_digest() -> str:
+    return digest([release(), _library_versions(), sys.version, sys.platform])
