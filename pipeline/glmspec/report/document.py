@@ -1,6 +1,6 @@
 """The format-neutral report: already worded, with its numbers already formatted. Every writer reads only this.
 
-Writers number the sections, tables and figures in reading order. Any `Sequence` may be a list or a tuple.
+Writers fill in the `number` of sections, tables and figures. Any `Sequence` may be a list or a tuple.
 """
 
 from __future__ import annotations
@@ -12,13 +12,15 @@ from typing import Literal, TypeAlias
 from glmspec.report.charts import Chart
 from glmspec.report.text import Text
 
+Align = Literal["left", "center", "right"]
+
 
 @dataclass(frozen=True)
 class Paragraph:
-    """A `lead` states an answer and is set larger; a `note` is small print."""
+    """A `lead` states an answer and is set larger; a `note` is small print; a `heading` is in no contents."""
 
     text: Text
-    role: Literal["body", "lead", "note"] = "body"
+    role: Literal["body", "lead", "note", "heading"] = "body"
 
 
 @dataclass(frozen=True)
@@ -98,7 +100,7 @@ class Column:
     """
 
     head: Text
-    align: Literal["left", "center", "right"] = "right"
+    align: Align = "right"
     parts: Sequence[str] = ()
 
 
@@ -130,6 +132,7 @@ class Table:
     spanners: Sequence[Sequence[Cell]] = ()
     notes: Sequence[Text] = ()
     stubs: int = 1
+    number: str = ""
 
 
 @dataclass(frozen=True)
@@ -141,6 +144,7 @@ class Figure:
     chart: Chart
     alt: str
     notes: Sequence[Text] = ()
+    number: str = ""
 
 
 @dataclass(frozen=True)
@@ -152,6 +156,7 @@ class Section:
     id: str = ""
     new_page: bool = False
     listed: bool = True
+    number: str = ""
 
 
 Block: TypeAlias = (

@@ -1,0 +1,95 @@
+"""The document as a page of HTML, for the screen or as the source of a PDF."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from markupsafe import Markup, escape
+
+from glmspec.report.charts import Chart, Panels
+from glmspec.report.document import Block, Document, Figure, Section, Table
+from glmspec.report.figures.layout import page_parts, screen_parts
+from glmspec.report.text import printable
+from glmspec.report.writers import Drawn
+from glmspec.report.writers.fitting import Fitted, fit
+from glmspec.report.writers.look import Look
+from glmspec.report.writers.outline import listed_sections, opening_and_rest
+from glmspec.report.writers.page_tables import table_markup
+from glmspec.report.writers.templating import Templates
+
+
+class Page:
+    def __init__(self, document: Document, drawn: Drawn, look: Look, on_paper: bool) -> None:
+        self._document, self._drawn, self._look, self._on_paper = document, drawn, look, on_paper
+        self._templates = Templates(look)
+        self._templates.environment.filters |= {"blocks": self._blocks, "lines": _lines, "listed": listed_sections}
+        self._templates.environment.globals |= {"document": document, "words": document.words, "on_paper": on_paper}
+
+    def render(self, fonts: str) -> str:
+        look = self._look
+        sheets = [
+            f"@page{{size:{look.paper[0]:g}mm {look.paper[1]:g}mm;margin:22mm {look.margin:g}mm}}\n",
+            look.template("report.css"),
+            look.template("print.css" if self._on_paper else "screen.css"),
+            look.stylesheet,
+        ]
+        # In CSS "\/" is "/", and can't end the style element.
+        style = fonts + "".join(sheet or "" for sheet in sheets).replace("</", "<\\/")
+        opening, rest = map(self._blocks, opening_and_rest(self._document.blocks))
+        return self._templates.render(
+            "report.html",
+            style=Markup(style),
+            logo=look.logo.address if look.logo else "",
+            opening=opening,
+            rest=rest,
+        )
+
+    def _blocks(self, blocks: Sequence[Block], level: int = 2) -> Markup:
+        return Markup("\n").join(self._block(block, level) for block in blocks)
+
+    def _block(self, block: Block, level: int) -> Markup:
+        render = self._templates.render
+        if isinstance(block, Section):
+            body = self._blocks(block.blocks, level + 1)
+            return render("section.html", section=block, level=min(level, 6), body=body)
+        if isinstance(block, Table):
+            parts = fit(block, self._look.text_width) if self._on_paper else [Fitted(block, (), 0, False, False)]
+            return Markup("\n").join(
+                render(
+                    "table.html", table=part.table, grid=table_markup(part), continued=part.continued, short=part.short
+                )
+                for part in parts
+            )
+        if isinstance(block, Figure):
+            return render("figure.html", figure=block, pictures=self._pictures(block))
+        name = type(block).__name__.lower()
+        return render(f"{name}.html", **{name: block})
+
+    def _pictures(self, figure: Figure) -> list[Markup]:
+        """One for each part that a page may end after."""
+        if self._on_paper:
+            return [self._svg(part, "") for part in page_parts(figure.chart)]
+        wide, narrow = screen_parts(figure.chart)
+        kind = "panel" if isinstance(figure.chart, Panels) else "wide" if narrow else ""
+        return [
+            Markup("").join(
+                [*(self._svg(part, kind) for part in wide), *(self._svg(part, "narrow") for part in narrow)]
+            )
+        ]
+
+    def _svg(self, chart: Chart, kind: str) -> Markup:
+        svg = self._drawn(chart, "svg").decode()
+        size = re.search(r'width="(\d+)" height="(\d+)"', svg)
+        assert size
+        width, height = map(int, size.groups())
+        if self._on_paper:
+            shrink = min(1, self._look.text_width / width)
+            style = f"width:{width * shrink:.1f}px;height:{height * shrink:.1f}px"
+        else:
+            style = f"--width:{width}"
+        return Markup(svg.replace("<svg ", f'<svg class="{kind}" style="{style}" aria-hidden="true" ', 1))
+
+
+def _lines(text: str) -> Markup:
+    return escape(printable(text.rstrip(), keep_lines=True))
