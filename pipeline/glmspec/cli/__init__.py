@@ -9,7 +9,7 @@ import sys
 import click
 
 from glmspec import __version__
-from glmspec.cli import running
+from glmspec.cli import comparing, running, starting, watching
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -21,7 +21,17 @@ def commands() -> None:
     """
 
 
-for command in (running.run, running.validate, running.status, running.clean):
+for command in (
+    starting.init,
+    starting.schema,
+    running.validate,
+    running.run,
+    running.status,
+    running.clean,
+    comparing.check,
+    comparing.diff,
+    watching.watch,
+):
     commands.add_command(command)
 
 

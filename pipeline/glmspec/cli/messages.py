@@ -64,6 +64,12 @@ def as_glmspec_error(error: Exception) -> GlmspecError:
     )
 
 
+def tell_failures(failures: Iterable[str]) -> None:
+    for line in failures:
+        click.echo(f"fail_on: {line}", err=True)
+        annotate(Problem(line), None)
+
+
 def annotate(problem: Problem, spec: Path | None) -> None:
     """GitHub shows such a line beside the file in a pull request."""
     if os.environ.get("GITHUB_ACTIONS") != "true":

@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from glmspec.formats import REPORT_FORMATS
+from glmspec.names import suggestion
 from glmspec.runner.project import OUT_NAME, SPEC_NAME
 
 PATH = click.Path(path_type=Path)
@@ -19,8 +20,6 @@ def _formats(context: click.Context, option: click.Parameter, text: str | None) 
     known = (*REPORT_FORMATS, "json")
     for name in names:
         if name not in known:
-            from glmspec.names import suggestion
-
             raise click.BadParameter(f'There is no format "{name}". {suggestion(name, known)}')
     return tuple(dict.fromkeys(name for name in names if name != "json"))
 
@@ -44,6 +43,7 @@ no_cache = click.option("--no-cache", is_flag=True, help="Neither read nor write
 jobs = click.option("--jobs", type=click.IntRange(min=1), metavar="N", help="How many cores to use.  [default: all]")
 scheduler = click.option("--scheduler", metavar="ADDRESS", help="Compute on this Dask cluster.")
 markdown = click.option("--markdown", is_flag=True, help="Write the changes as Markdown, for a pull request.")
+everything = click.option("--all", "everything", is_flag=True, help="List every change, however small.")
 
 
 def out_folders(specs: tuple[Path, ...], out: Path | None) -> dict[Path, Path]:

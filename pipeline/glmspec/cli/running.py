@@ -7,9 +7,10 @@ from pathlib import Path
 import click
 
 from glmspec.cli import options
-from glmspec.cli.messages import DIFFERS, DONE, annotate, explained, for_each
+from glmspec.cli.messages import DIFFERS, DONE, explained, for_each, tell_failures
 from glmspec.cli.progress_line import showing_progress
-from glmspec.errors import MachineError, Problem
+from glmspec.errors import MachineError
+from glmspec.names import listing
 from glmspec.runner.build import Outcome, refresh
 from glmspec.runner.machine import computing_on
 from glmspec.runner.project import Project, spec_file
@@ -51,24 +52,16 @@ def run(
 def tell(project: Project, outcome: Outcome) -> int:
     click.echo(outcome.summary.rstrip() + "\n")
     if project.cache:
-        click.echo(f"Ran: {_few(outcome.ran)}." if outcome.ran else "Nothing to compute: all was in the cache.")
+        click.echo(f"Ran: {listing(outcome.ran)}." if outcome.ran else "Nothing to compute: all was in the cache.")
     subfolders = {name.partition("/")[0] + "/" for name in outcome.files if "/" in name}
     for name in [*(name for name in outcome.files if "/" not in name), *sorted(subfolders)]:
         click.echo(f"Wrote {project.out / name}")
     for note in outcome.notes:
         click.echo(note, err=True)
-    for line in outcome.failures:
-        click.echo(f"fail_on: {line}", err=True)
-        annotate(Problem(line), None)
+    tell_failures(outcome.failures)
     if outcome.problems:
         raise MachineError(*outcome.problems)
     return DIFFERS if outcome.failures else DONE
-
-
-def _few(titles: list[str]) -> str:
-    from glmspec.names import listing
-
-    return listing(titles)
 
 
 @click.command()

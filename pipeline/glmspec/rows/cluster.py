@@ -74,14 +74,14 @@ class Cluster:
             except TimeoutError:
                 staffed = time.monotonic() if self._client.nthreads() else staffed
             except KilledWorker:
-                _fail("Several Dask workers died on the same task.", "They may need more memory.")
+                raise _failure("Several Dask workers died on the same task.", "They may need more memory.") from None
             except CancelledError:
-                _fail("The connection to the Dask scheduler was lost.", "Check that it runs, and try again.")
-        _fail("The Dask cluster has no workers left.", "Start some with `dask worker`, and try again.")
+                raise _failure("The Dask scheduler is gone.", "Check that it runs, and try again.") from None
+        raise _failure("The Dask cluster has no workers left.", "Start some with `dask worker`, and try again.")
 
 
-def _fail(cause: str, fix: str) -> NoReturn:
-    raise MachineError(Problem(cause, fix)) from None
+def _failure(cause: str, fix: str) -> MachineError:
+    return MachineError(Problem(cause, fix))
 
 
 def _call(packed: bytes, *arguments: Any) -> Any:

@@ -12,12 +12,16 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from glmspec.errors import MachineError, Problem
+from glmspec.formats import REPORT_FORMATS
 from glmspec.runner import results
 from glmspec.runner.digests import digest, file_digest
 from glmspec.runner.store import Store
 
+_SUBFOLDERS = ("predictions", "tables", "figures")
 # Names also come out of the cache, which may have arrived with someone else's repository.
-_OUTPUT_NAME = re.compile(r"results\.json|report\.\w+|(predictions|figures)/[^/\\]+\.(csv|svg|png)")
+_OUTPUT_NAME = re.compile(
+    rf"results\.json|report\.({'|'.join(REPORT_FORMATS)})|({'|'.join(_SUBFOLDERS)})/[^/\\]+\.(csv|svg|png)"
+)
 _STAGING = ".glmspec-unfinished"
 
 
@@ -93,7 +97,8 @@ def _retire(
     before = store.get(key) or {}
     written = {name: [content, edition] for name, content in digests.items()}
     notes = []
-    for path in sorted(path for pattern in ("report.*", "predictions/*", "figures/*") for path in out.glob(pattern)):
+    patterns = ["report.*", *(f"{folder}/*" for folder in _SUBFOLDERS)]
+    for path in sorted(path for pattern in patterns for path in out.glob(pattern)):
         name = path.relative_to(out).as_posix()
         if name in digests or not are_output_names([name]) or _identity(path) in protected:
             continue
