@@ -64,8 +64,8 @@ class Results:
     def _repr_html_(self) -> str:
         import html
 
-        # In a frame, the report's styles and the notebook's leave each other alone.
-        page = html.escape(self.report().decode())
+        # In a frame, the report's styles and the notebook's leave each other alone. The base keeps links inside it.
+        page = html.escape(self.report().decode().replace("<title>", '<base href="about:srcdoc"><title>', 1))
         return f'<iframe title="Report" srcdoc="{page}" style="width: 100%; height: 80vh; border: 0"></iframe>'
 
 

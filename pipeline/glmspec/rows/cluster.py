@@ -44,7 +44,8 @@ class Cluster:
         try:
             packed = self.packed(lambda chunk: [work(item) for item in pickle.loads(chunk)])
             chunks = [cloudpickle.dumps(items[start : start + size]) for start in range(0, len(items), size)]
-        except StaysHere:
+        except (pickle.PicklingError, TypeError):
+            # It holds blocks that are on this machine's disk, or already on the cluster.
             return None
         # Sent once, since the work may hold the data.
         shared = self._client.submit(bytes, packed, pure=False)
@@ -94,10 +95,6 @@ def _call(packed: bytes, *arguments: Any) -> Any:
         return context.run(pickle.loads(function), *arguments)
 
 
-class StaysHere(Exception):
-    """Work that holds blocks on the cluster is driven from this machine."""
-
-
 class ClusterBlocks(Blocks[Block]):
     def __init__(
         self, cluster: Cluster, partitions: Sequence[Future], changes: tuple[Callable[[Any], Any], ...] = ()
@@ -107,7 +104,7 @@ class ClusterBlocks(Blocks[Block]):
         self._changes = changes
 
     def __reduce__(self) -> NoReturn:
-        raise StaysHere
+        raise TypeError("blocks on a cluster are used from the machine that put them there")
 
     def map(self, change: Callable[[Block], Answer]) -> Blocks[Answer]:
         return ClusterBlocks(self._cluster, self._partitions, (*self._changes, change))

@@ -25,7 +25,7 @@ MANY_ROWS = 100_000
 def execute(jobs: Sequence[Job], workspace: Workspace) -> Iterator[tuple[Entry, Product]]:
     """Each entry's product as soon as it is finished."""
     on_cluster = workers.elsewhere.get() is not None
-    shared = [job for job in jobs if not _divides_itself(*job)] if len(jobs) > 1 or on_cluster else []
+    shared = [job for job in jobs if not _divides_itself(*job, on_cluster)] if len(jobs) > 1 or on_cluster else []
     titles = {entry.title for entry, _ in shared}
     with_files = workspace.scratch is not None
     # A search can take any time, so two of them don't wait to be measured.
@@ -39,13 +39,13 @@ def execute(jobs: Sequence[Job], workspace: Workspace) -> Iterator[tuple[Entry, 
                 yield job[0], _here(job, workspace)
 
 
-def _divides_itself(entry: Entry, task: Task) -> bool:
+def _divides_itself(entry: Entry, task: Task, on_cluster: bool) -> bool:
     if entry.section == "models":
         model = entry.spec.models[entry.name]
         if model.by or (model.selection and model.selection.stability):
             return True
     blocks = [table.blocks for table in task.tables.values()]
-    return any(not supply.in_memory or supply.reduce(len) > MANY_ROWS for supply in blocks)
+    return any(not supply.in_memory or (not on_cluster and supply.reduce(len) > MANY_ROWS) for supply in blocks)
 
 
 def _here(job: Job, workspace: Workspace) -> Product:

@@ -58,7 +58,7 @@ class Inputs:
 
     def look_files(self, names: Iterable[str]) -> list[Path]:
         paths = [self._folder / name for name in names]
-        return [file for path in paths for file in (_files_in(path) if path.is_dir() else [path])]
+        return [file for path in paths for file in (_templates_in(path) if path.is_dir() else [path])]
 
     def files(self, named: Named) -> list[Path]:
         return self.data_files(named["data"]) + self.look_files(named["look"])
@@ -96,5 +96,5 @@ class Inputs:
         return Path(os.path.relpath(path, self._folder) if same_drive else path).as_posix()
 
 
-def _files_in(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.rglob("*") if path.is_file())
+def _templates_in(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.iterdir() if path.suffix in (".html", ".css"))

@@ -9,6 +9,9 @@ from typing import Any
 
 from glmspec.errors import MachineError, Problem
 
+# The workers read a larger source themselves.
+MOST_SENT_BYTES = 2**26
+
 
 @contextmanager
 def computing_on(jobs: int | None = None, scheduler: str | None = None) -> Iterator[None]:
@@ -32,4 +35,5 @@ def computing_on(jobs: int | None = None, scheduler: str | None = None) -> Itera
             cluster = stack.enter_context(connected(scheduler))
             use(workers.elsewhere, cluster.spread)
             use(disk.partition_supply, cluster.blocks)
+            use(disk.streaming_bytes, min(disk.streaming_bytes.get(), MOST_SENT_BYTES))
         yield

@@ -37,7 +37,7 @@ def publish(
     `edition` names all that the outputs were made from. `failed` are outputs that this run should have replaced.
     """
     failed = list(failed)
-    protected = {_identity(path) for path in inputs}
+    protected: set[object] = {_identity(path) for path in inputs}
     for name in (*files, *failed):
         if not are_output_names([name]):
             raise MachineError(Problem(f"{name!r} can't be the name of an output.", "Run `glmspec clean`."))

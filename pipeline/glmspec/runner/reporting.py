@@ -84,7 +84,7 @@ class Reporter:
         from glmspec.report.writers import figure_files
 
         contents = figure_files(self.document, self._report.figures, self._drawer(self._report.figures))
-        named = {f"{FIGURES}/{name.rpartition('/')[2]}": content for name, content in contents.items()}
+        named = {f"{FIGURES}/{name}": content for name, content in contents.items()}
         return Product(None, self._workspace.made(named))
 
     def _drawer(self, expected: Sequence[str]) -> Callable[[Chart, str], bytes]:
@@ -97,10 +97,11 @@ class Reporter:
 
     def _draw_all(self, format: str) -> None:
         from glmspec.report.figures import draw
+        from glmspec.report.figures.layout import page_parts
         from glmspec.rows.workers import as_finished
 
         missing = []
-        for chart in dict.fromkeys(self.document.charts()):
+        for chart in dict.fromkeys(part for chart in self.document.charts() for part in page_parts(chart)):
             key = Stage("figure", format, {}, {"chart": chart.key}).key
             if product := self._workspace.recall_key(key):
                 self._drawings[chart, format] = product.files[format].read_bytes()

@@ -37,7 +37,7 @@ def write_workflow(service: str, source: str | None) -> str:
     if "://" not in source and not (root / source).exists():
         lines.append(
             f"It installs glmspec from {source}, which is not there yet: run `make wheel` in glmspec's own folder, "
-            "and commit a copy of the file from dist/ under that name. Or set GLMSPEC_SOURCE in the workflow to a git URL."
+            "and commit a copy of the file from dist/ there. Or set GLMSPEC_SOURCE in the workflow to a git URL."
         )
     return "\n".join(lines)
 

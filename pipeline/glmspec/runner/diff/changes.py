@@ -24,7 +24,7 @@ _NAMED_VALUES = {
 
 def changes_between(old: Record, new: Record) -> list[Change]:
     """Empty if, and only if, the results agree within the tolerance."""
-    changes = []
+    changes: list[Change] = []
     for section in SECTIONS:
         before, after = old.get(section, {}), new.get(section, {})
         for name in after | before:
