@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 import yaml
 
 from glmspec.errors import Problem, SpecError
-from glmspec.spec.limits import MOST_LEVELS, MOST_NODES
+from glmspec.spec.limits import MOST_EXPANDED_LETTERS, MOST_LEVELS, MOST_NODES
 from glmspec.spec.scalars import Unquoted, shown
 from glmspec.spec.text import SpecText
 from glmspec.spec.tree import TOO_DEEP, TOO_MANY, Node, rejoined
@@ -28,6 +28,7 @@ class Composer:
         self._next = Loader(text).get_event
         self._anchors: dict[str, Node | None] = {}
         self._count = 0
+        self._repeated_letters = 0
 
     def document(self) -> Node:
         self._next()
@@ -51,6 +52,7 @@ class Composer:
             self._stop(cause, f"Delete the tag. If the ! is part of the text, {QUOTE_IT}", node)
         if isinstance(event, yaml.ScalarEvent):
             node.value = event.value if event.style else Unquoted(event.value)
+            node.letters = len(event.value)
             # `>5` is valid YAML: it announces a paragraph, indented by five spaces.
             if event.style in (">", "|") and not event.value.strip():
                 cause = f"YAML takes {event.style} for the start of a paragraph, and none follows."
@@ -70,6 +72,7 @@ class Composer:
         while not isinstance(event := self._next(), yaml.CollectionEndEvent):
             children.append(self._node(event, level + 1))
         node.size += self._count - before
+        node.letters = sum(child.letters for child in children)
         node.depth = 1 + max((child.depth for child in children), default=0)
         if isinstance(start, yaml.SequenceStartEvent):
             node.value = _joined(children) if start.flow_style else children
@@ -86,6 +89,9 @@ class Composer:
                 f"The anchor {shown(anchor)} holds itself, so the spec has no end.", "Delete this use of it.", at
             )
         self._grow(node.size, at)
+        self._repeated_letters += node.letters
+        if self._repeated_letters > MOST_EXPANDED_LETTERS:
+            self._stop("The anchors repeat more than 20 MB of text, which is the limit.", "Use them less often.", at)
         if level - 1 + node.depth > MOST_LEVELS:
             self._stop(TOO_DEEP, "Use fewer anchors inside each other.", at)
         return node

@@ -112,6 +112,10 @@ def one_or_more(schema: Json) -> Json:
     return {"anyOf": [schema, schema["items"], {"type": "null"}]}
 
 
+def one_or_split(schema: Json) -> Json:
+    return {"anyOf": [*one_or_more(schema)["anyOf"], {"type": "string", "pattern": ","}]}
+
+
 def by_name(value: object) -> dict[str, Any]:
     if is_blank(value):
         return {}
@@ -144,6 +148,6 @@ Switch = Annotated[
     bool, Read(scalars.switch, {"anyOf": [{"type": "boolean"}, words_schema(scalars.SWITCH_WORDS)["anyOf"][1]]})
 ]
 Several = Annotated[list[T], Expand(as_list, one_or_more)]
-Words = Annotated[list[T], Expand(split_list, one_or_more)]
+Words = Annotated[list[T], Expand(split_list, one_or_split)]
 Values = Annotated[list[T], Expand(bracketed_list, one_or_more)]
 Named = Annotated[dict[str, T], Expand(by_name, or_blank)]

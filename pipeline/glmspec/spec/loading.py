@@ -28,9 +28,10 @@ class Positions:
     source: SpecText
     root: Node
 
-    def place(self, path: SpecPath, of_key: bool = False) -> Place:
+    def placed(self, problem: Problem, path: SpecPath, of_key: bool = False) -> Problem:
         node = self.root.find(path, of_key)
-        return self.source.place(node.line, node.column)
+        cause = self.source.discreet(problem.cause, node.line)
+        return Problem(cause, problem.fix, self.source.place(node.line, node.column))
 
 
 @dataclass(frozen=True, repr=False)
@@ -79,8 +80,8 @@ def _checked(
 ) -> LoadedSpec:
     spec, mistakes = validate(values, supplied)
     for mistake in mistakes[: MOST_MISTAKES + 1]:
-        at = positions.place(mistake.at, mistake.of_key) if positions else mistake.at
-        problems.append(Problem(mistake.cause, mistake.fix, at))
+        problem = Problem(mistake.cause, mistake.fix, mistake.at)
+        problems.append(positions.placed(problem, mistake.at, mistake.of_key) if positions else problem)
     if problems:
         raise _error(problems)
     return LoadedSpec(spec, folder, positions)
@@ -98,5 +99,6 @@ def _error(problems: list[Problem]) -> SpecError:
 
 
 def _shown(problem: Problem, positions: Positions | None) -> Problem:
-    at = positions.place(problem.at) if positions and isinstance(problem.at, tuple) else problem.at
-    return Problem(masked(problem.cause), masked(problem.fix), at)
+    if positions and isinstance(problem.at, tuple):
+        problem = positions.placed(problem, problem.at)
+    return Problem(masked(problem.cause), masked(problem.fix), problem.at)

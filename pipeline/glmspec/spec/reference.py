@@ -55,7 +55,7 @@ RECORDS: list[tuple[str, str, type[Record]]] = [
 ]
 
 TERMS = [
-    ("`age`", "a column: one slope for a number, or one effect for each further level of a category", "`age`, `race[black]`"),
+    ("`age`", "a column: a slope for a number, an effect for each level of a category", "`age`, `race[black]`"),
     ("`log(dose)`, `sqrt(dose)`", "its natural logarithm, or its square root", "`log(dose)`"),
     ("`age^2`", "a power, beside `age` itself", "`age^2`"),
     ("`poly(age, 3)`", "`age`, `age^2` and `age^3` as one term", "`age`, `age^2`, `age^3`"),
@@ -71,6 +71,7 @@ LIMITS = [
     ("a spec's size", f"{limits.MOST_BYTES // 2**20} MB"),
     ("levels of indentation and brackets", f"{limits.MOST_LEVELS}"),
     ("keys and values, with anchors expanded", f"{limits.MOST_NODES:,}"),
+    ("text that anchors repeat", f"{limits.MOST_EXPANDED_LETTERS // 2**20} MB"),
     ("levels of an expression, term or contrast", f"{limits.MOST_BRACKET_LEVELS}"),
     ("coefficients of a model", f"{limits.MOST_COEFFICIENTS:,}"),
     ("cells of a contingency table", "10 million"),

@@ -55,11 +55,11 @@ class Linker:
 
     def _with_source(self, record: R, at: SpecPath) -> R:
         typed = dict(record)["data"]
+        if len(self.mistakes) > MOST_MISTAKES:
+            return record
         name = find_name(typed, self._sources) if typed or len(self._sources) != 1 else next(iter(self._sources))
         if name is not None:
             self.named_sources.add(name)
-        elif len(self.mistakes) > MOST_MISTAKES:
-            pass
         elif self._sources and not typed:
             fix = f"Add `data:` with one of: {listing(self._sources)}."
             self.mistakes.append(Mistake(at, "There are several sources, so this must name its own.", fix, True))

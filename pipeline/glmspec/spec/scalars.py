@@ -37,7 +37,7 @@ def is_blank(value: object) -> bool:
 
 def shown(text: str) -> str:
     """Quoted for a message, on one line of bearable length."""
-    line = "".join(letter if letter.isprintable() else " " for letter in masked(text[: 10 * LONGEST_SHOWN]))
+    line = "".join(letter if letter.isprintable() else " " for letter in masked(text)[: LONGEST_SHOWN + 1])
     return f'"{line[:LONGEST_SHOWN]}…"' if len(line) > LONGEST_SHOWN else f'"{line}"'
 
 

@@ -51,7 +51,8 @@ def _holdout(value: Any) -> Any:
         return NewSample.model_validate(value)
     if scalars.text(value)[0].isalpha():
         raise scalars.Refusal(
-            f"{scalars.shown(value)} is not a share.", "Write one such as 0.3, or {data: NAME} for another source."
+            f"{scalars.shown(scalars.text(value))} is not a share.",
+            "Write one such as 0.3, or {data: NAME} for another source.",
         )
     return scalars.number(value, 0, 1)
 

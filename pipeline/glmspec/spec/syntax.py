@@ -6,7 +6,6 @@ A repair is offered only if the parser gets past the line with it, and the searc
 from __future__ import annotations
 
 import re
-from os.path import commonprefix
 
 import yaml
 
@@ -15,7 +14,7 @@ from glmspec.names import listing
 from glmspec.spec.compose import Composer
 from glmspec.spec.repairs import repairs
 from glmspec.spec.text import LINE_END, LONGEST_LINE, SpecText
-from glmspec.spec.tree import Node
+from glmspec.spec.tree import TOO_DEEP, Node
 
 # Trying repairs may parse this many characters in all, so that a large spec is refused as promptly as a small one.
 REPAIR_BUDGET = 200_000
@@ -37,12 +36,12 @@ def parse(source: SpecText) -> Parsed:
     while isinstance(outcome, yaml.MarkedYAMLError):
         error = outcome
         _refuse_tabs(source, lines, error, problems)
-        for index, repair in ((index, each) for index in _suspects(lines, error) for each in repairs(lines[index])):
+        for index, repair in ((at, each) for at in _suspects(lines, error) for each in repairs(lines[at])):
             repaired = [*lines[:index], repair.line, *lines[index + 1 :]]
             attempts -= 1
             outcome = _attempt(source, repaired) if attempts >= 0 else error
             if not isinstance(outcome, yaml.MarkedYAMLError) or index < _line(outcome) != _line(error):
-                at = source.place(index + 1, len(commonprefix([lines[index], repair.line])) + 1)
+                at = source.place(index + 1, _first_difference(lines[index], repair.line) + 1)
                 problems.append(Problem(repair.cause, f"{repair.fix}:  {repair.line.strip()}", at))
                 lines = repaired
                 break
@@ -59,6 +58,10 @@ def _attempt(source: SpecText, lines: list[str]) -> Parsed | SpecError | yaml.Ma
         return composer.document(), composer.problems
     except (SpecError, yaml.MarkedYAMLError) as error:
         return error
+
+
+def _first_difference(line: str, repaired: str) -> int:
+    return next((at for at, letter in enumerate(line) if letter != repaired[at : at + 1]), len(line))
 
 
 def _line(error: yaml.MarkedYAMLError) -> int:
@@ -102,6 +105,8 @@ def _refuse_tabs(source: SpecText, lines: list[str], error: yaml.MarkedYAMLError
 
 def _unexplained(source: SpecText, lines: list[str], error: yaml.MarkedYAMLError) -> Problem:
     context, mark = error.context or "", error.context_mark
+    if "nesting" in (error.problem or ""):
+        return Problem(TOO_DEEP, "Look for brackets that are opened and not closed.", source.place(_line(error) + 1, 1))
     if mark and ("quoted scalar" in context or "flow" in context):
         what = "quoted text" if "quoted" in context else "bracket"
         fix = "Check that it is closed, with commas between items, and quotes around any that holds special signs."

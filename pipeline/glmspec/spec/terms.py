@@ -71,6 +71,8 @@ def _column(text: str, columns: Collection[str]) -> str | None:
 def _terms(text: str, columns: Collection[str]) -> list[Term]:
     if name := _column(text, columns):
         return [Term.of(name)]
+    if any(len(split_outside(part, "~|")) > 1 and not _column(part, columns) for part in split_outside(text, "+,*:^")):
+        raise SpecError(unknown_term(text, columns))
     for signs in OPERATORS:
         parts = split_outside(text, signs)
         if len(parts) > 1 and all(parts):

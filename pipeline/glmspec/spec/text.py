@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import codecs
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from glmspec.errors import Place, Problem, SpecError
@@ -15,18 +16,25 @@ from glmspec.spec.limits import MOST_BYTES
 LINE_END = re.compile("\r\n|[\n\r\x85\u2028\u2029]")
 LONGEST_LINE = 400
 _VARIABLE = re.compile(r"""["']?\$\{\w+\}["']?""")
-_PASSWORDS = (
-    re.compile(r"(?<!http)(?<!https)(:/{1,2}[^\s:/]{0,200}:)(?!//)([^\n]{1,300})(?=@)"),
-    re.compile(r"(://[^\s:/]{0,200}:)(\S{1,300})(?=@)"),
-    re.compile(r"(?i)((?:password|passwd|pwd|secret|token)(?: ?=(?!=)|%3D))(\{[^}\n]{0,300}\}|[^\n&;]+)"),
-    re.compile(r"(?i)(\b(?:password|passwd|pwd) ?: +)([^\n]+)"),
-)
+_LOGIN = re.compile(r"(?<!http)(?<!https)://[^\s:/]{0,200}:")
+_SETTING = re.compile(r"(?i)((?:password|passwd|pwd|secret|token)(?: ?=(?!=)|%3D)|\b(?:password|passwd|pwd) ?: +)(.+)")
 
 
 def masked(text: str) -> str:
-    for pattern in _PASSWORDS:
-        text = pattern.sub(lambda found: found[0] if _VARIABLE.fullmatch(found[2]) else found[1] + "***", text)
-    return text
+    return _SETTING.sub(_starred, "\n".join(map(_without_login, text.split("\n"))))
+
+
+def _starred(found: re.Match[str]) -> str:
+    return found[0] if _VARIABLE.fullmatch(found[2].strip()) else found[1] + "***"
+
+
+def _without_login(line: str) -> str:
+    """A password may hold any sign, so all up to the line's last @ goes."""
+    before, at, host = line.rpartition("@")
+    login = _LOGIN.search(before)
+    if login is None or _VARIABLE.fullmatch(before[login.end() :]):
+        return line
+    return f"{before[: login.end()]}***{at}{host}"
 
 
 @dataclass(frozen=True)
@@ -39,12 +47,20 @@ class SpecText:
         return LINE_END.split(self.text)
 
     @cached_property
-    def _safe_lines(self) -> list[str]:
-        return [masked(line) for line in self.lines]
+    def _safe_line(self) -> Callable[[int], str]:
+        return cache(lambda index: masked(self.lines[index]))
+
+    def discreet(self, message: str, line: int) -> str:
+        """YAML may cut a password at a comma or colon, so that a message quotes a piece of it."""
+        index = min(line, len(self.lines)) - 1
+        raw, safe = self.lines[index], self._safe_line(index)
+        return re.sub(
+            r'"([^"…]+)…?"', lambda found: '"***"' if found[1] in raw and found[1] not in safe else found[0], message
+        )
 
     def place(self, line: int, column: int) -> Place:
         line = min(line, len(self.lines))
-        text = self._safe_lines[line - 1].rstrip()
+        text = self._safe_line(line - 1).rstrip()
         if len(text) > LONGEST_LINE:
             if column > LONGEST_LINE:
                 return Place(self.file, line, column)

@@ -19,12 +19,12 @@ TOO_MANY = (
 class Node:
     """`value` is text, a list of nodes, or key → (key's node, value's node). Lines and columns count from 1."""
 
-    __slots__ = ("column", "depth", "line", "size", "value")
+    __slots__ = ("column", "depth", "letters", "line", "size", "value")
 
     def __init__(self, value: Any, line: int, column: int) -> None:
         self.value, self.line, self.column = value, line, column
         # With anchors expanded.
-        self.size, self.depth = 1, 0
+        self.size, self.depth, self.letters = 1, 0, 0
 
     def plain(self) -> Any:
         if isinstance(self.value, list):
@@ -61,6 +61,13 @@ def rejoined(pieces: Sequence[object]) -> list[range]:
     return groups
 
 
+def _rejoined_texts(items: list[Any]) -> list[Any]:
+    """A dict that another YAML reader made has the same split items."""
+    for group in reversed(rejoined([Unquoted(item) if isinstance(item, str) else item for item in items])):
+        items[group.start : group.stop] = [", ".join(items[group.start : group.stop])]
+    return items
+
+
 def python_values(spec: Mapping[str, Any]) -> Any:
     """A spec given from Python, as dicts and lists, within the same limits as a file."""
     nodes = 0
@@ -76,7 +83,7 @@ def python_values(spec: Mapping[str, Any]) -> Any:
         if depth > MOST_LEVELS:
             raise SpecError(Problem(TOO_DEEP, "Look for a list or dict that holds itself."))
         if is_list:
-            return [copy(item, depth + 1) for item in value]
+            return _rejoined_texts([copy(item, depth + 1) for item in value])
         return {key: copy(item, depth + 1) for key, item in value.items()}
 
     return copy(spec, 1)
