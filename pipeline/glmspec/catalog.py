@@ -77,7 +77,7 @@ FAMILIES = {
     "negative_binomial": FamilyEntry(
         "families:NegativeBinomial", "counts that vary more than Poisson ones", "log", keys=("theta",), discrete=True
     ),
-    "tweedie": FamilyEntry("families:Tweedie", "positive amounts with exact zeros", "log", keys=("power",)),
+    "tweedie": FamilyEntry("tweedie:Tweedie", "positive amounts with exact zeros", "log", keys=("power",)),
     "quasibinomial": FamilyEntry(
         "families:quasibinomial",
         "shares, with the spread estimated",

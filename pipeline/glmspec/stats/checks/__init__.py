@@ -1,0 +1,1 @@
+"""Checks on a fitted model, and the numbers behind its figures."""

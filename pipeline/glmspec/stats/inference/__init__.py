@@ -1,0 +1,1 @@
+"""Standard errors, intervals, tests and predictions for a fitted model."""

@@ -1,0 +1,1 @@
+"""Choosing among candidate terms. Criteria and searches meet only through `criterion.Criterion`."""

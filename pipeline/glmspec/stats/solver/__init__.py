@@ -1,0 +1,1 @@
+"""Finding the maximum of a likelihood, or proving that there is none."""

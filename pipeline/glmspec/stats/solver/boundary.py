@@ -1,0 +1,32 @@
+"""Maxima on or near the edge of the valid means, reached from inside along a fading barrier."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from glmspec.stats.solver.deviance import Barrier, Deviance
+from glmspec.stats.solver.newton import Descent, Point, minimise
+
+STRENGTHS = (1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-7, 1e-9, 1e-11)
+# Plain steps that hit the edge this often are creeping along it.
+MOST_BLOCKED = 4
+
+
+def descend(objective: Deviance, start: Point, reach: float) -> tuple[Descent, bool]:
+    """The way to the maximum, and whether it lies on the edge. `reach` is a typical distance of η from the edge."""
+    if not objective.likelihood.bounded:
+        return minimise(objective, start), False
+    plain = minimise(objective, start, most_blocked=MOST_BLOCKED)
+    if plain.converged and plain.point.gap > 1e-5 * reach:
+        return plain, False
+    point, gaps = start, []
+    for strength in STRENGTHS:
+        scale = objective.at(point.beta).scale
+        fenced = replace(objective, barrier=Barrier(strength * scale, reach), costly=False)
+        descent = minimise(fenced, fenced.at(point.beta), tolerance=1e-3 * strength, stalled=strength)
+        point = descent.point
+        gaps.append(point.gap)
+    # Only a row that the barrier alone holds off the edge follows it as it fades.
+    if gaps[-1] < gaps[-2] / 2:
+        return replace(descent, point=replace(point, value=objective.at(point.beta).value, least_residual=0)), True
+    return minimise(objective, objective.at(point.beta)), False

@@ -1,0 +1,133 @@
+"""From a model to its fit: the basis, a start, the descent, and what to do when the maximum isn't an ordinary one."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+
+from glmspec.errors import FitError, Problem
+from glmspec.rows.table import Array
+from glmspec.stats.basis import find_basis
+from glmspec.stats.families import NegativeBinomial, Poisson
+from glmspec.stats.fit import Fit, Model
+from glmspec.stats.likelihood import join
+from glmspec.stats.sample import Sample
+from glmspec.stats.solver import boundary, start, theta
+from glmspec.stats.solver.deviance import Deviance
+from glmspec.stats.solver.firth import Penalised
+from glmspec.stats.solver.newton import CONVERGED, Descent, Point, finished, minimise
+from glmspec.stats.solver.separation import disproved, find_separation
+
+NO_VALID_MEANS = Problem(
+    "No coefficients give every row a mean that this family and link allow.",
+    "Add an intercept, check the offset, or choose a link that keeps means in range, such as log or logit.",
+)
+NO_MAXIMUM = Problem(
+    "The fit did not converge: the likelihood keeps rising as a coefficient grows without end. Most likely some "
+    "group of rows has an average response that the link can't reach, such as zero or less under the log link.",
+    "Choose another link or family, merge rare levels, or leave out the term that singles out those rows.",
+)
+
+
+def fit_model(model: Model, guess: Mapping[str, float] | None = None) -> Fit:
+    """`guess` maps coefficients' names to starting values. It can save time, and is never needed."""
+    family = model.likelihood.family
+    free_theta = isinstance(family, NegativeBinomial) and math.isnan(family.theta)
+    likelihood = join(Poisson(shape_estimated=True), model.likelihood.link) if free_theta else model.likelihood
+    basis, blocks = find_basis(model.design, model.sample)
+    costly = model.sample.large and basis.rank > 12 and basis.rank**2 < model.sample.stored_rows
+    objective = Deviance(blocks, basis, likelihood, model.sample.n, costly=costly)
+    if not model.sample.stored_rows:
+        return Fit(model, objective, Point(np.zeros(0), 0.0, np.zeros(0), np.zeros((0, 0))))
+    centre = start.central_mean(model)
+    points = _valid_starts(objective, model.sample, centre, guess)
+    first = next(points, None)
+    if first is None:
+        raise FitError(NO_VALID_MEANS)
+    objective = replace(objective, least_scale=1e-10 * first.scale)
+    if model.firth:
+        return _firth_fit(model, objective, [first, *islice(points, 1)])
+    eta = float(likelihood.link.predictor(np.array(centre)))
+    reach = min(eta - likelihood.eta_range[0], likelihood.eta_range[1] - eta)
+    descent, on_edge = boundary.descend(objective, first, reach)
+    if not (likelihood.concave and descent.converged):
+        # With several peaks, the start decides which one is found.
+        others = [boundary.descend(objective, point, reach) for point in points]
+        descent, on_edge = min([(descent, on_edge), *others], key=lambda found: _rank_of(found[0]))
+    if likelihood.can_separate and not disproved(descent):
+        if separation := find_separation(objective, model.sample, descent):
+            limit = fit_model(replace(model, sample=separation.remaining))
+            return replace(limit, model=model, separation=separation.joined(limit.separation), aliased_in=basis)
+        if not on_edge:
+            descent = minimise(objective, descent.point, stalled=CONVERGED)
+    if free_theta:
+        objective, descent, on_edge = _with_best_theta(objective, descent, on_edge, reach)
+    if not descent.converged or (descent.drifting and not on_edge and _runs_away(objective, descent)):
+        raise FitError(NO_MAXIMUM)
+    return Fit(model, objective, finished(descent), on_edge)
+
+
+def _rank_of(descent: Descent) -> float:
+    """The lowest deviance wins, and a converged descent wins a tie."""
+    return descent.point.value + 1e-6 * descent.point.scale * (not descent.converged)
+
+
+def _runs_away(objective: Deviance, descent: Descent) -> bool:
+    spreads = objective.basis.spreads[~objective.basis.aliased]
+    moved, reached = np.abs(descent.step) @ spreads, np.abs(descent.point.beta) @ spreads
+    return bool(moved > 1e-4 * reached and descent.decrement > 1e-24 * descent.point.scale)
+
+
+def _valid_starts(
+    objective: Deviance, sample: Sample, centre: float, guess: Mapping[str, float] | None
+) -> Iterator[Point]:
+    found, beta = False, np.zeros(objective.basis.rank)
+    for beta in _starts(objective, sample, centre, guess):
+        point = objective.at(beta)
+        if math.isfinite(point.value):
+            found = True
+            yield point
+    if not found and objective.likelihood.bounded and (moved := start.valid_start(objective, beta, centre)):
+        yield moved
+
+
+def _starts(objective: Deviance, sample: Sample, centre: float, guess: Mapping[str, float] | None) -> Iterator[Array]:
+    basis = objective.basis
+    if guess:
+        yield basis.from_design(np.array([guess.get(name, 0.0) for name in basis.design.names]))
+    if sample.large and basis.rank < sample.thinned.stored_rows / 50 and objective.likelihood.concave:
+        few = replace(objective, blocks=basis.encoded(sample.thinned), n=sample.thinned.n, costly=False)
+        for point in islice(_valid_starts(few, sample.thinned, centre, None), 1):
+            # Stopping early keeps a level that is separated among these few rows from running off.
+            descent = minimise(few, point, tolerance=1.0, most_blocked=boundary.MOST_BLOCKED)
+            yield descent.point.beta + descent.step
+    yield from start.starts(objective, centre)
+
+
+def _with_best_theta(
+    objective: Deviance, descent: Descent, on_edge: bool, reach: float
+) -> tuple[Deviance, Descent, bool]:
+    """Theta and the coefficients are nearly independent, so taking turns converges fast."""
+    poisson, current = (objective, descent, on_edge), math.inf
+    for _ in range(500):
+        previous, current = current, theta.best_theta(objective, descent.point.beta, current)
+        if math.isinf(current):
+            return poisson
+        objective = theta.at_theta(objective, current)
+        descent, on_edge = boundary.descend(objective, objective.at(descent.point.beta), reach)
+        if abs(current / previous - 1) < 1e-9 * max(1, current / 100):
+            return objective, descent, on_edge
+    raise FitError(Problem("The estimate of theta did not settle.", "Give `theta` a value, or use quasipoisson."))
+
+
+def _firth_fit(model: Model, objective: Deviance, points: list[Point]) -> Fit:
+    penalised = Penalised(objective)
+    starts = [point for point in (penalised.at(point.beta) for point in points) if math.isfinite(point.value)]
+    descent = min((minimise(penalised, point, stalled=1e-14) for point in starts), key=_rank_of, default=None)
+    if descent is None or not descent.converged:
+        raise FitError(Problem("Firth's method did not converge with this link.", "Use the link logit or probit."))
+    return Fit(model, objective, objective.at(descent.point.beta))
