@@ -163,12 +163,16 @@ def cells_of_objects(items: Sequence[Any]) -> Cells:
     kinds = set(map(type, items))
     if kinds <= {str}:
         return cells_of_text(items)
+    if str in kinds and not any(item for item in items if type(item) is str):
+        items, kinds = [None if item == "" else item for item in items], kinds - {str}
     if kinds <= {float, type(None)}:
         return cells_of_numbers(np.array(items, float))
     if kinds <= {int, float, type(None)}:
         numbers = np.array(items, float)
         if not (np.abs(numbers) >= EXACT_WHOLE).any():
             return Cells(numbers)
+    if kinds <= {str, type(None)}:
+        return cells_of_text([item or "" for item in items])
     stored = [is_stored_number(item) for item in items]
     codes, words = coded(["" if is_number else text_of(item) for item, is_number in zip(items, stored, strict=True)])
     values = [float(item) if is_number else np.nan for item, is_number in zip(items, stored, strict=True)]

@@ -19,6 +19,19 @@ def source_files(source: Source, folder: Path) -> list[Path]:
 
 
 def matching_files(pattern: str, folder: Path) -> list[Path]:
+    """All files whose content decides what is read."""
+    found = data_files(pattern, folder)
+    return [*found, *(catalog for path in found for catalog in format_catalogs(path))]
+
+
+def format_catalogs(path: Path) -> list[Path]:
+    """SAS keeps value labels beside the data. Of two catalogues, the later counts."""
+    is_sas = path.suffix.lower() == ".sas7bdat"
+    beside = [path.with_name("formats.sas7bcat"), path.with_suffix(".sas7bcat")] if is_sas else []
+    return [catalog for catalog in beside if catalog.is_file()]
+
+
+def data_files(pattern: str, folder: Path) -> list[Path]:
     """In name order. A file that is called just like the pattern, brackets and all, is meant as it stands."""
     pattern = os.path.expanduser(pattern)  # noqa: PTH111 (Path's own raises for a file named ~x)
     path = (folder / pattern).absolute()

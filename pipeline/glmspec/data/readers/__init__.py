@@ -10,7 +10,7 @@ from types import ModuleType
 from typing import Any
 
 from glmspec.data.cells import Opened, Request
-from glmspec.data.files import shown_name, source_files
+from glmspec.data.files import data_files, shown_name
 from glmspec.errors import DataError, GlmspecError, MachineError, Place, Problem, SpecError, located
 
 # Any other ending is text.
@@ -28,7 +28,7 @@ def open_source(name: str, request: Request, folder: Path, supplied: Mapping[str
     if source.database:
         return [_reader("database").open_query(name, request, folder)]
     with located(("data", name, "path")):
-        paths = source_files(source, folder)
+        paths = data_files(source.path, folder) if source.path else []
         if not paths:
             raise SpecError(Problem(f'The source "{name}" names no data.', "Add `path` with the data file's name."))
     with located(("data", name)):
