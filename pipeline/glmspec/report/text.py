@@ -59,12 +59,12 @@ class Run(NamedTuple):
     target: str | None = None
 
 
-# No format can hold control characters, so they appear as their symbols (␛). Those that reverse the direction of
-# writing would scramble the numbers next to a label.
-_VISIBLE = {point: chr(0x2400 + point) for point in range(32) if chr(point) not in "\t\n\r"} | {0x7F: "␡"}
-_VISIBLE |= dict.fromkeys([*range(0x80, 0xA0), *range(0xD800, 0xE000), 0xFFFE, 0xFFFF], "\ufffd")
-_VISIBLE |= dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A)], "\ufffd")
-_ONE_LINE = _VISIBLE | dict.fromkeys(map(ord, "\t\n\r"), " ")
+# No format can hold control characters, so they appear as they are typed in YAML: \x1b. So do the marks that reverse
+# the direction of writing, which would scramble the numbers next to a label.
+_CONTROLS = [*range(9), 11, 12, *range(14, 32), *range(0x7F, 0xA0)]
+_OTHERS = [*range(0x202A, 0x202F), *range(0x2066, 0x206A), *range(0xD800, 0xE000), 0xFFFE, 0xFFFF]
+_VISIBLE = {point: f"\\x{point:02x}" for point in _CONTROLS} | {point: f"\\u{point:04x}" for point in _OTHERS}
+_ONE_LINE = _VISIBLE | dict.fromkeys(map(ord, "\t\n\r\u2028\u2029"), " ")
 
 
 def printable(text: str, keep_lines: bool = False) -> str:

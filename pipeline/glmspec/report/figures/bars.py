@@ -63,7 +63,7 @@ def draw_bars(chart: Bars) -> Drawing:
         edge += _height(lines)
         drawing.text(left - 8, y, lines, "end")
         drawing.box(scale(0), y - 6.5, scale(bar.value), y + 6.5, colour_of(bar.tone))
-        drawing.text(scale(max(bar.value, 0)) + 5, y, wrap(bar.text, 90, SMALL_SIZE, 1), size=SMALL_SIZE)
+        drawing.text(drawing.width - 2, y, wrap(bar.text, 90, SMALL_SIZE, 1), "end", SMALL_SIZE)
     if scale.holds(chart.guide):
         drawing.line([(scale(chart.guide), top), (scale(chart.guide), bottom)], SOFT_INK, 1, GUIDE_DASH)
     return drawing

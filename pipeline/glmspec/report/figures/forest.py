@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import replace
 from functools import partial
+from itertools import groupby
 
 from glmspec.report.charts import Estimate, Forest, Tone
 from glmspec.report.figures.furniture import GUIDE_DASH, bottom_axis, legend, page_cuts, spread
@@ -99,13 +100,16 @@ def _draw_rows(drawing: Drawing, forest: Forest, scale: Scale) -> None:
     drawing.marks += room_for_legend.marks
     drawing.text(drawing.width - 6, top - 4 - len(head) * LINE_HEIGHT / 2, head, "end", bold=True)
 
+    # Stripes lead the eye from a label to its interval: one for each group, unless groups are long.
+    by_group = all(len(list(alike)) <= 6 for indent, alike in groupby(row.indent for row in forest.rows) if indent)
     middles, bottom, striped = [], top, False
     for row, lines in rows:
         height = _height(row, lines)
-        striped = striped if row.indent else not striped
+        continues = by_group and row.indent > 0
+        striped = striped if continues else not striped
         if striped:
             # The overlap hides the seam between the rows of one stripe.
-            drawing.box(0, bottom - 0.5 * bool(row.indent), drawing.width, bottom + height, STRIPE)
+            drawing.box(0, bottom - 0.5 * continues, drawing.width, bottom + height, STRIPE)
         middles.append(bottom + height / 2)
         bottom += height
     drawing.height = _axis(drawing, forest, scale, top, bottom)

@@ -15,6 +15,8 @@ from glmspec.report.typeface import text_width, wrap
 
 _NOTE_SIZE = 10.5
 _Box = tuple[float, float, float, float]
+# A point, its text, and whether the text would rather be below it.
+_Note = tuple[Point, str, bool]
 
 
 class Frame(NamedTuple):
@@ -43,7 +45,7 @@ def _sample(drawing: Drawing, layer: Points | Line, x: float, y: float) -> None:
 
 
 def draw_layers(drawing: Drawing, plot: Plot, frame: Frame) -> None:
-    notes: list[tuple[Point, str]] = []
+    notes: list[_Note] = []
     series = [layer for layer in plot.layers if isinstance(layer, Points) and layer.low and plot.x.categories]
     # Intervals at the same category stand side by side.
     step = min(0.14, 0.7 / len(series)) if _overlap(series) else 0
@@ -63,7 +65,7 @@ def _overlap(series: list[Points]) -> bool:
     return len(set(places)) < len(places)
 
 
-def _points(drawing: Drawing, layer: Points, frame: Frame, shift: float) -> list[tuple[Point, str]]:
+def _points(drawing: Drawing, layer: Points, frame: Frame, shift: float) -> list[_Note]:
     dots, notes = [], []
     for x, y, low, high, label in zip_longest(layer.x, layer.y, layer.low, layer.high, layer.labels):
         if not (frame.x.holds(x) and frame.y.holds(y)):
@@ -72,7 +74,7 @@ def _points(drawing: Drawing, layer: Points, frame: Frame, shift: float) -> list
         if low is not None and high is not None:
             drawing.line([frame.at(x + shift, low), frame.at(x + shift, high)], colour_of(layer.tone), 1.4)
         if label:
-            notes.append((dots[-1], label))
+            notes.append((dots[-1], label, False))
     radius, opacity = (3.4, 1) if len(dots) <= 25 else (2.5, 0.6) if len(dots) <= 300 else (2, 0.45)
     if dots:
         drawing.markers(dots, layer.tone, radius, opacity)
@@ -101,7 +103,7 @@ def _stretches(layer: Line, frame: Frame) -> Iterator[list[Point]]:
             yield stretch
 
 
-def _guide(drawing: Drawing, guide: Guide, frame: Frame) -> list[tuple[Point, str]]:
+def _guide(drawing: Drawing, guide: Guide, frame: Frame) -> list[_Note]:
     x, y = frame.x, frame.y
     if guide.x is not None:
         ends = [(guide.x, y.low), (guide.x, y.high)] if x.holds(guide.x) else []
@@ -117,16 +119,20 @@ def _guide(drawing: Drawing, guide: Guide, frame: Frame) -> list[tuple[Point, st
     if not ends:
         return []
     drawing.line([frame.at(*end) for end in ends], SOFT_INK, 1, GUIDE_DASH)
-    return [(frame.at(*ends[-1]), guide.label)] if guide.label else []
+    if guide.slope and len(ends) == 2:
+        # Curves meet a diagonal at its end, so its label goes further down.
+        ends = [(0.35 * ends[0][0] + 0.65 * ends[1][0], 0.35 * ends[0][1] + 0.65 * ends[1][1])]
+    return [(frame.at(*ends[-1]), guide.label, guide.slope > 0)] if guide.label else []
 
 
-def _annotate(drawing: Drawing, notes: list[tuple[Point, str]], frame: _Box) -> None:
+def _annotate(drawing: Drawing, notes: list[_Note], frame: _Box) -> None:
     """Each note takes the first free spot beside its point, or is left out rather than printed over another."""
-    taken: list[_Box] = [(x - 3, y - 3, x + 3, y + 3) for (x, y), _ in notes]
-    for (x, y), note in notes:
+    taken: list[_Box] = [(x - 3, y - 3, x + 3, y + 3) for (x, y), *_ in notes]
+    for (x, y), note, below in notes:
         text = wrap(note, (frame[2] - frame[0]) * 0.6, _NOTE_SIZE, most=1)[0]
         width = text_width(text, _NOTE_SIZE)
-        for left, middle in ((left, y + rise) for rise in (-7, 7, -18, 18) for left in (x + 5, x - 5 - width)):
+        drops = (7, -7, 18, -18) if below else (-7, 7, -18, 18)
+        for left, middle in ((left, y + drop) for drop in drops for left in (x + 5, x - 5 - width)):
             box = (left, middle - 5.5, left + width, middle + 5.5)
             inside = frame[0] <= box[0] and box[2] <= frame[2] and frame[1] - 7 <= box[1] and box[3] <= frame[3]
             if inside and not any(_meet(box, other) for other in taken):

@@ -24,7 +24,7 @@ from glmspec.report.typeface import text_width, wrap
 
 # From the lowest residuals to the highest. Tiles also carry a sign, for readers who see no colour.
 _SHADES = (("< −4", "#c4530a"), ("−4 … −2", "#f3bf98"), ("−2 … 2", "#dfe3e8"), ("2 … 4", "#a3cbe8"), ("> 4", "#0b66a3"))
-_GAPS = (8, 6, 2.5, 2)
+_GAPS = (12, 10, 3, 2.5)
 _LINE = 14
 _Box = tuple[float, float, float, float]
 

@@ -50,8 +50,7 @@ def draw_plot(plot: Plot) -> Drawing:
         row = max(map(len, names.values())) * 13.8 + 4
         height = max(height, len(names) * row)
 
-    top = _title(drawing, plot.title)
-    top = legend(drawing, legend_entries(drawing, plot), 0 if plot.narrow else 40, top) + 7
+    top = _title(drawing, plot.title) + 7
     up.start, up.end = (top, top + height) if names else (top + height, top)
     across.start = _side_axis(drawing, up, names)
     across.end = drawing.width - (16 if plot.narrow else 10)
@@ -61,7 +60,8 @@ def draw_plot(plot: Plot) -> Drawing:
     for value, _ in [] if names else up.ticks(across=False):
         drawing.line([(across.start, up(value)), (across.end, up(value))], GRID, 0.8)
     draw_bottom = _bottom_names if across.axis.categories else bottom_axis
-    drawing.height = draw_bottom(drawing, across, top, top + height) + (8 if plot.narrow else 0)
+    bottom = draw_bottom(drawing, across, top, top + height)
+    drawing.height = legend(drawing, legend_entries(drawing, plot), min(across.start, 50), bottom) + 8 * plot.narrow
     draw_layers(drawing, plot, Frame(x, y, flipped))
     return drawing
 

@@ -40,6 +40,7 @@ class Body:
         for text, style in ((document.title, "Title"), (document.subtitle, "Subtitle"), (document.author, "Author")):
             if text:
                 yield paragraph(self._inline(text), style)
+        yield paragraph("", "TitleRule")
 
     def _contents(self) -> Iterator[str]:
         """Links without page numbers, which only Word can know and would ask leave to work out."""
@@ -76,8 +77,8 @@ class Body:
                     # Word would join two boxes that touch.
                     yield paragraph("", "AfterTable", '<w:spacing w:line="20" w:lineRule="exact"/>')
                 case nodes.Equation():
-                    parts = [block.left, " ", block.relation, *([" ", part] for part in block.right)]
-                    yield paragraph(self._inline(parts), "Equation")
+                    parts = [[block.left, " ", block.relation], *block.right]
+                    yield paragraph(run(" ").join(map(_unbroken, parts)), "Equation")
                 case nodes.Items():
                     yield from self._items(block, depth + 1)
                 case nodes.Group():
@@ -156,3 +157,8 @@ class Body:
                 target = f'r:id="{self._part.relate_to(piece.target, RELATIONSHIP_TYPE.HYPERLINK, is_external=True)}"'
             xml += f"<w:hyperlink {target}>{run(piece.text, [*styles, *piece.styles, 'link'])}</w:hyperlink>"
         return xml
+
+
+def _unbroken(text: Text) -> str:
+    space = "\u00a0" if len(plain(text)) < 50 else " "
+    return "".join(run(piece.text.replace(" ", space), piece.styles) for piece in runs(text))

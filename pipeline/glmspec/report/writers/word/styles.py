@@ -30,7 +30,7 @@ def _heading(level: int, before: float) -> str:
 
 def _boxed(colour: str, fill: str) -> str:
     edges = border("top", 4, fill, 4) + border("left", 18, colour, 8) + border("bottom", 4, fill, 4)
-    return f'{_WHOLE}<w:pBdr>{edges}</w:pBdr>{shading(fill)}{_spacing(10, 12, 1.05)}<w:ind w:left="200"/>'
+    return f'{_WHOLE}<w:pBdr>{edges}</w:pBdr>{shading(fill)}{_spacing(6, 6, 1.05)}<w:ind w:left="200"/>'
 
 
 def table_style(size: float) -> str:
@@ -49,6 +49,7 @@ def _paragraph_styles(look: Look) -> dict[str, tuple[str, str]]:
         "Title": (_spacing(0, 5, 0.95), _type(23, bold=True)),
         "Subtitle": (_spacing(0, 4), _type(12, SOFT)),
         "Author": (_spacing(0, 4), ""),
+        "Title Rule": (f"<w:pBdr>{border('bottom', 12, ACCENT)}</w:pBdr>{_spacing(0, 12)}", _type(4)),
         "heading 1": (_heading(1, 20), _type(16, ACCENT, bold=True)),
         "heading 2": (_heading(2, 15), _type(12.5, bold=True)),
         "heading 3": (_heading(3, 12), _type(10.5, bold=True)),

@@ -23,6 +23,9 @@ def table_xml(part: Fitted, inline: Inline) -> str:
 
     def cell(placed: Placed, looks: list[str], rules: str, fill: str, keep: bool, indent: int = 0) -> str:
         layout = KEEP_WITH_NEXT * keep
+        if "spanner" in looks and plain(placed.cell.text):
+            # The paragraph's rule, unlike the cell's, leaves a gap before the next spanner.
+            layout += f"<w:pBdr>{border('bottom', 4, '9AA3AE', 2)}</w:pBdr>"
         if indent and not placed.column:
             layout += f'<w:ind w:left="{round(indent * INDENT * part.size * TWIPS_PER_PIXEL)}"/>'
         text = inline(placed.cell.text, looks + ["muted"] * placed.cell.muted)
@@ -35,9 +38,8 @@ def table_xml(part: Fitted, inline: Inline) -> str:
 
     rows, heads = [], head_rows(table)
     for line in heads:
-        last = line is heads[-1]
-        rule = border("bottom", 6, INK) if last else border("bottom", 4, "9AA3AE")
-        cells = (cell(at, ["strong", "head"], rule * (last or bool(plain(at.cell.text))), "", True) for at in line)
+        kind, rule = ([], border("bottom", 6, INK)) if line is heads[-1] else (["spanner"], "")
+        cells = (cell(at, ["strong", "head", *kind], rule, "", True) for at in line)
         rows.append(_row("".join(cells), "<w:tblHeader/>"))
     for index, row in enumerate(table.rows):
         last = index == len(table.rows) - 1
