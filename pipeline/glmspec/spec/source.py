@@ -176,8 +176,8 @@ class Source(Record):
     )
     missing: Values[MissingValue] | None = Field(
         default=None,
-        description="The values that mean “not known”, such as `[-99, n/a]`. Without it, `NA`. "
-        "An empty cell always does.",
+        description="The values that mean “not known”, such as `[-99, n/a]`. Without it, only `NA`. "
+        "An empty cell is always missing.",
     )
     wide: Wide | None = Field(default=None, description="Turns a cross-tabulation into one row for each cell.")
     join: Join | None = Field(default=None, description="Adds the columns of another source to each row.")
