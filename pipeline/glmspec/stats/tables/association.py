@@ -12,6 +12,7 @@ import numpy as np
 from scipy import special
 
 from glmspec.rows.table import Array
+from glmspec.stats.distributions import critical_value
 
 # Above this χ², the noncentral distribution's square root is normal to more digits than a report shows.
 _NORMAL_FROM = 1e6
@@ -24,17 +25,9 @@ class Interval:
     ci_high: float
 
 
-def normal_quantile(level: float) -> float:
-    return float(special.ndtri((1 + level) / 2))
-
-
-def upper_tail(statistic: float, df: int) -> float:
-    return float(special.chdtrc(df, max(statistic, 0))) if df > 0 else math.nan
-
-
 def wilson(events: Array, trials: Array | float, level: float) -> tuple[Array, Array]:
     """The score interval of a share."""
-    z = normal_quantile(level)
+    z = critical_value(level)
 
     def lower(hits: Array) -> Array:
         # The smaller root of the quadratic, in the form that is exactly 0 without events.
@@ -127,5 +120,5 @@ def _ratio(above: float, below: float, log_variance: float, level: float) -> Int
     """A ratio with Wald's interval on the log scale, which a zero leaves undefined."""
     if not (above and below):
         return Interval(0.0 if below else math.inf if above else math.nan, math.nan, math.nan)
-    estimate, spread = float(above / below), math.exp(normal_quantile(level) * math.sqrt(log_variance))
+    estimate, spread = float(above / below), math.exp(critical_value(level) * math.sqrt(log_variance))
     return Interval(estimate, estimate / spread, estimate * spread)

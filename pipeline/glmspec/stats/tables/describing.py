@@ -87,7 +87,7 @@ def is_indicator(blocks: Blocks[Frame], name: str) -> bool:
 
     def in_block(frame: Frame) -> tuple[int, int]:
         values = frame[name]
-        return np.count_nonzero((values == 0) | (values == 1)), np.count_nonzero(~np.isnan(values))
+        return int(np.sum((values == 0) | (values == 1))), int(np.sum(~np.isnan(values)))
 
     binary, present = blocks.reduce(in_block)
     return binary == present > 0

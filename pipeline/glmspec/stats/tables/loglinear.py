@@ -10,14 +10,16 @@ import numpy as np
 from scipy.special import gammaln, xlog1py, xlogy
 
 from glmspec.rows.table import Array
-from glmspec.stats.tables.association import upper_tail
+from glmspec.stats.distributions import Test
+from glmspec.stats.tables.counting import margin
 from glmspec.stats.tables.exact import log_factorial
-from glmspec.stats.tables.hierarchy import Hierarchy
+from glmspec.stats.tables.hierarchy import Axes, Hierarchy, decomposition, n_coefficients
+from glmspec.stats.tables.regression import rank_on, solve
 from glmspec.stats.tables.scaling import scale_to_margins
-from glmspec.stats.tables.zeros import estimable_parameters, reachable_cells
 
 SMALL_COUNT = 5
-_SWEEPS = 60
+_WIDE = 300
+_MOST_SWEEPS = 200
 
 
 @dataclass(frozen=True)
@@ -47,11 +49,11 @@ class LogLinearFit:
 
     @property
     def p_value(self) -> float:
-        return upper_tail(self.deviance, self.df)
+        return Test.of(self.deviance, self.df).p_value
 
     @property
     def pearson_p_value(self) -> float:
-        return upper_tail(self.pearson_chi2, self.df)
+        return Test.of(self.pearson_chi2, self.df).p_value
 
     @property
     def is_sparse(self) -> bool:
@@ -61,13 +63,29 @@ class LogLinearFit:
         return self.df > 0 and bool(expected.min() < 1 or np.mean(expected < SMALL_COUNT) > 0.2)
 
 
-def fit_loglinear(counts: Array, model: Hierarchy, tolerance: float = 1e-10) -> LogLinearFit:
-    fitted, settled = scale_to_margins(counts, model, np.ones(counts.shape), tolerance, _SWEEPS)
-    if not settled:
-        start = fitted * reachable_cells(counts, model, fitted > 0)
-        fitted, settled = scale_to_margins(counts, model, start, tolerance, 100 * _SWEEPS)
+def fit_loglinear(counts: Array, model: Hierarchy, screening: bool = False) -> LogLinearFit:
+    """Decomposable models have a closed form, and the others go to the solver of all regressions.
+
+    Where its matrices would be slow, for wide models and when `screening` the candidates of a search, proportional
+    scaling is tried first. It is trusted only if it settles.
+    """
+    width, chain = n_coefficients(model, counts.shape), decomposition(model)
+    sweeps = _MOST_SWEEPS if screening or width > _WIDE else 1
+    # The deviance's error is the square of the margins'.
+    fitted, settled = scale_to_margins(counts, model, np.ones(counts.shape), 1e-6 if screening else 1e-10, sweeps)
+    # One sweep is enough to empty the cells under an empty margin.
     support = fitted > 0
-    return LogLinearFit(counts, fitted, int(support.sum()) - estimable_parameters(model, support))
+    if settled and support.all():
+        rank = width
+    elif chain:
+        rank = 1 + sum(_filled(support, term) - _filled(support, shared) for term, shared in chain)
+    else:
+        fitted, rank = (fitted, rank_on(model, support)) if settled else solve(counts, model, support)
+    return LogLinearFit(counts, fitted, int(np.count_nonzero(fitted)) - rank)
+
+
+def _filled(support: Array, axes: Axes) -> int:
+    return int(np.count_nonzero(margin(support, axes)))
 
 
 def saturated_log_likelihood(counts: Array, sampling: str) -> float:
