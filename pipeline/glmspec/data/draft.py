@@ -10,13 +10,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from glmspec.columns import Column
-from glmspec.errors import Place, SpecPath
-from glmspec.names import find_name
+from glmspec.errors import Place
 from glmspec.rows.blocks import Blocks
 from glmspec.rows.table import Array, Frame, Table
 
 if TYPE_CHECKING:
-    from glmspec.spec import ColumnSpec, Source
+    from glmspec.spec import ColumnSpec
 
 _TWIN = "\0spelt"
 
@@ -33,35 +32,6 @@ def is_twin(name: str) -> bool:
 @dataclass(frozen=True)
 class SourceTable(Table):
     twins: Mapping[str, Column] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class Needs:
-    """What the spec wants of one source. Names are as typed."""
-
-    source: Source
-    at: SpecPath
-    # What later steps read, and of that, what they take as groups or as the keys of a join.
-    names: frozenset[str]
-    groups: frozenset[str] = frozenset()
-    keys: frozenset[str] = frozenset()
-    # Whether all other columns of words are wanted too, as far as they can be read.
-    other_words: bool = False
-    # Whether the source only supplies rows to predict, among which a level may well be absent.
-    lenient: bool = False
-
-    def declarations(self, known: Collection[str]) -> dict[str, tuple[ColumnSpec, SpecPath]]:
-        found = {typed: find_name(typed, known) for typed in self.source.columns}
-        columns = self.source.columns
-        return {name: (columns[typed], (*self.at, "columns", typed)) for typed, name in found.items() if name}
-
-
-def declared_kind(declared: ColumnSpec | None) -> str | None:
-    if declared is None:
-        return None
-    if declared.type is None and (declared.levels or declared.reference or declared.recode):
-        return "category"
-    return declared.type or ("date" if declared.format else None)
 
 
 @dataclass

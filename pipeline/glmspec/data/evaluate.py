@@ -56,7 +56,7 @@ class Scope:
 
     def _column(self, typed: str) -> Value:
         name = find_name(typed, self.available)
-        if name in self.columns:
+        if name and name in self.columns:
             column = self.columns[name]
             return Value(column.kind, lambda frame: frame[name], f'"{name}"', column.levels, name in self.ordered)
         if typed.lower() in ("true", "false"):
@@ -175,7 +175,8 @@ def _missing(value: Value) -> Value:
 
 def _choice(test: Value, yes: Value, no: Value) -> Value:
     given = [one for one in (yes, no) if one.typed != ""]
-    kind, levels, special = "number", (), (np.inf, np.nan)
+    kind, special = "number", (np.inf, np.nan)
+    levels: tuple[str, ...] = ()
     if any(one.kind == "date" for one in given):
         kind, branches = "date", [as_date(one).of for one in (yes, no)]
     elif all(one.kind in _WORDS or one.typed for one in given) and any(one.kind in _WORDS for one in given):

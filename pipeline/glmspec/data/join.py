@@ -11,8 +11,9 @@ import numpy as np
 
 from glmspec.data.cells import resolved
 from glmspec.data.dates import plain_date
-from glmspec.data.draft import Draft, Needs, twin
+from glmspec.data.draft import Draft, twin
 from glmspec.data.levels import exact_value, matches
+from glmspec.data.needs import Needs
 from glmspec.data.spelling import plain_number, quoted
 from glmspec.data.views import make_category
 from glmspec.errors import DataError, Problem, SpecError, located

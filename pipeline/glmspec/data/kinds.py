@@ -93,9 +93,7 @@ def _stray(column: RawColumn, word: str, kind: str) -> DataError:
 
 def as_numbers(column: RawColumn, declared: bool) -> Convert:
     if column.tally.has_dates:
-        place, _ = column.supply.first(
-            column.name, lambda cells: cells.numbers == cells.numbers if cells.dates else None
-        )
+        place = column.place_of_stored(lambda cells: cells.dates)
         cause = f'The column "{column.name}" should hold numbers, but this is a date.'
         raise DataError(Problem(cause, "Correct the cell, or take year() or month() of the dates in `derive`.", place))
     unit = (common_unit(column.words) if declared else None) or ""
@@ -128,7 +126,7 @@ def _decimal_mark(column: RawColumn, file: int, bare: dict[str, str]) -> str:
         return declared
     opened, used = column.supply.files[file], column.tally.marks.get(file, set())
     if len(used) > 1:
-        place, _ = column.supply.first(column.name, lambda c: c.numbers == c.numbers if c.mark == "," else None)
+        place = column.place_of_stored(lambda cells: cells.mark == ",")
         cause = f'The column "{column.name}" has a decimal comma from about here, and a decimal point elsewhere.'
         raise DataError(Problem(cause, "Use one decimal mark throughout the file.", place))
     shown = [mark for text in bare.values() if (mark := mark_shown(text))]
@@ -159,14 +157,10 @@ def _marks_elsewhere(column: RawColumn) -> set[str]:
 
 
 def as_dates(column: RawColumn, pattern: str | None) -> Convert:
-    if column.tally.has_numbers and column.stored(most=1).keys() and _has_plain_numbers(column):
+    if column.tally.has_numbers and any(not is_date for _, is_date in column.stored()):
         raise _numbers_among_dates(column)
     days = _formatted(column, pattern) if pattern else _by_shape(column)
     return column.to_numbers(dict.fromkeys(column.tally.words, days))
-
-
-def _has_plain_numbers(column: RawColumn) -> bool:
-    return any(not is_date for _, is_date in column.stored())
 
 
 def _numbers_among_dates(column: RawColumn) -> DataError:

@@ -68,9 +68,10 @@ def matches(typed: Iterable[str], words: Collection[str]) -> dict[str, str]:
             found[word] = entries[word]
         elif len(alike) == 1 and (len(spellings) == 1 or are_one_word(spellings)):
             found[word] = entries[alike[0]]
-        elif numeric and plain_number(word) is not None and len(same := numeric.get(exact_value(word), [])) == 1:
+        elif numeric and plain_number(word) is not None:
+            same = numeric.get(exact_value(word), [])
             # Beside a 1.1 that the spec names, 1.10 is another code.
-            if same[0] not in words or _without_zeros(word) == _without_zeros(same[0]):
+            if len(same) == 1 and (same[0] not in words or _without_zeros(word) == _without_zeros(same[0])):
                 found[word] = entries[same[0]]
     return found
 
@@ -133,8 +134,8 @@ class Arranger:
         words = dict.fromkeys(recoded.values())
         found = matches(listed, words)
         if outside := [word for word in words if word not in found]:
-            cause = f'The column "{self.name}" holds {quoted(outside[0])}, which is not among its `levels`: {listing(listed)}.'
-            fix = "Correct the value, or add it to `levels`, `recode` or `missing`."
+            cause = f'The column "{self.name}" holds {quoted(outside[0])}, which is not among its `levels`.'
+            fix = f"They are: {listing(listed)}. Correct the value, or add it to `levels`, `recode` or `missing`."
             raise DataError(Problem(cause, fix, self._place(outside[:1], recoded)))
         groups = _grouped(words, found.get)
         # Levels without rows stay until the filter has run, so that expressions may name them.

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from glmspec.data import prepare
 from glmspec.data.cells import Request, resolved
-from glmspec.data.draft import Draft, Needs, declared_kind
+from glmspec.data.draft import Draft
+from glmspec.data.needs import Needs, declared_kind, needs_of
 from glmspec.data.readers import open_source
 from glmspec.data.spelling import clean
 from glmspec.data.supply import Supply, supply_from
@@ -19,7 +20,6 @@ from glmspec.findings import finding
 from glmspec.names import find_name, require_name
 from glmspec.rows.table import Table
 from glmspec.spec.expressions import parse_expression
-from glmspec.spec.usage import wanted_columns
 
 if TYPE_CHECKING:
     from glmspec.spec import Source, Spec
@@ -34,17 +34,7 @@ class LoadedSource:
 
 
 def load_source(spec: Spec, name: str, folder: Path, supplied: Mapping[str, Any] | None = None) -> LoadedSource:
-    fitted = [entry.data for entry in (*spec.models.values(), *spec.tables.values(), *spec.summaries.values())]
-    names = frozenset(wanted_columns(spec, name))
-    needs = Needs(
-        spec.data[name],
-        ("data", name),
-        names,
-        groups=frozenset(filter(None, _grouping_columns(spec, name))),
-        other_words=any(table.count and table.data == name for table in spec.tables.values()),
-        lenient=bool(names) and name not in fitted,
-    )
-    draft, result = _Loader(spec, Path(folder), supplied or {}).load(name, needs)
+    draft, result = _Loader(spec, Path(folder), supplied or {}).load(name, needs_of(spec, name))
     table = draft.table()
     result["details"]["columns"] = {
         name: {"kind": one.kind, "levels": list(one.levels[:MOST_LEVELS_SHOWN])}
@@ -56,16 +46,6 @@ def load_source(spec: Spec, name: str, folder: Path, supplied: Mapping[str, Any]
     ]
     result["findings"] = [finding("merged_levels", column=name, merged=spellings) for name, spellings in merged]
     return LoadedSource(table, result)
-
-
-def _grouping_columns(spec: Spec, source: str) -> Iterator[str | None]:
-    for model in spec.models.values():
-        folds = model.selection.folds if model.selection else None
-        if model.data == source:
-            yield from (model.by, getattr(model.standard_errors, "cluster", None))
-            yield from (getattr(folds, "column", None), getattr(folds, "group", None))
-    yield from (factor for table in spec.tables.values() if table.data == source for factor in table.factors)
-    yield from (summary.by for summary in spec.summaries.values() if summary.data == source)
 
 
 def _inputs(needs: Needs) -> frozenset[str]:

@@ -11,9 +11,10 @@ import numpy as np
 
 from glmspec.columns import Column
 from glmspec.data.dates import formatted_date, plain_date
-from glmspec.data.draft import Draft, Needs
+from glmspec.data.draft import Draft
 from glmspec.data.evaluate import Scope, stored_form
 from glmspec.data.levels import matches
+from glmspec.data.needs import Needs
 from glmspec.data.raw_column import recoded, stored_text
 from glmspec.data.spelling import clean, marks_shown, quoted, read_number
 from glmspec.data.values import TRUTH, is_impossible
@@ -101,12 +102,12 @@ class _TypedRow:
         if name not in self._derive:
             raise lacking
         expression = parse_expression(self._derive[name])
-        inputs = [found for typed in expression.columns if (found := find_name(typed, table.available))]
+        inputs = [one for typed in expression.columns if (one := find_name(typed, table.available))]
         # An input that `derive` replaces here or later no longer means what it meant at this step.
         replaced = list(self._derive)[list(self._derive).index(name) :]
-        if any(one in replaced or one not in table.columns for one in inputs):
+        if set(inputs) & set(replaced) or not set(inputs) <= set(table.columns):
             raise lacking
-        frame = Frame({one: _array(table.columns[one], [self.value(one)]) for one in inputs}, np.arange(1))
+        frame = Frame({key: _array(table.columns[key], [self.value(key)]) for key in inputs}, np.arange(1))
         # Levels have moved since `derive` ran, so comparisons by their order can't be replayed and are refused.
         made, values = stored_form(name, Scope(table.columns, table.available, lenient=True).value(expression.root))
         found = values(frame)

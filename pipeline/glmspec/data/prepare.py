@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from glmspec.data.cells import resolved
-from glmspec.data.draft import Draft, Needs, declared_kind, twin
+from glmspec.data.draft import Draft, twin
 from glmspec.data.evaluate import Scope, stored_form
 from glmspec.data.levels import Arranger, matches
+from glmspec.data.needs import Needs, declared_kind
 from glmspec.data.raw_column import recoded
 from glmspec.data.spelling import clean, quoted
 from glmspec.data.values import IMPOSSIBLE_CODE, as_date, as_number, as_truth, is_impossible

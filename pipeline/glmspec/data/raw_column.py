@@ -78,7 +78,13 @@ class RawColumn:
             as_word = np.array([*(word in raw for word in cells.words), False])[cells.codes]
             return as_word if found is None else as_word | found
 
-        return self.supply.first(self.name, holds)[0]
+        return self.supply.first(self.name, holds)
+
+    def place_of_stored(self, test: Callable[[Cells], bool]) -> Place:
+        """Of the first number or date in a block that passes."""
+        return self.supply.first(
+            self.name, lambda c: ~np.isnan(c.numbers) if c.numbers is not None and test(c) else None
+        )
 
     def error(self, word: str, cause: str, fix: str) -> DataError:
         return DataError(Problem(f'The column "{self.name}" {cause}', fix, self.place_of([word])))

@@ -58,20 +58,15 @@ class Supply:
         levels = tuple(dict.fromkeys(level for order in orders for level in order)) if orders else None
         return Traits(next((one.label for one in each if one.label), None), levels)
 
-    def first(self, name: str, test: Callable[[Cells], Array | None]) -> tuple[Place, str]:
-        """The place and word of the first cell that passes. A pass of its own, since only errors ask."""
+    def first(self, name: str, test: Callable[[Cells], Array | None]) -> Place:
+        """The first cell that passes. A pass of its own, since only errors ask."""
 
-        def look(block: RawBlock) -> tuple[int, int, str] | None:
-            cells = block.cells[name]
-            passed = test(cells)
-            if passed is None or not passed.any():
-                return None
-            row = int(passed.argmax())
-            code = -1 if cells.codes is None else cells.codes[row]
-            return block.file, int(block.lines[row]), cells.words[code] if code >= 0 else ""
+        def look(block: RawBlock) -> tuple[int, int] | None:
+            passed = test(block.cells[name])
+            return None if passed is None or not passed.any() else (block.file, int(block.lines[passed.argmax()]))
 
-        file, line, word = next(filter(None, self.blocks.each(look)), (0, None, ""))
-        return Place(self.files[file].name, line), word
+        file, line = next(filter(None, self.blocks.each(look)), (0, None))
+        return Place(self.files[file].name, line)
 
 
 def supply_from(files: Sequence[Opened], request: Request) -> Supply:

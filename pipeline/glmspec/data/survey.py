@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from glmspec.data.cells import Request
-from glmspec.data.draft import Needs
 from glmspec.data.files import data_files
 from glmspec.data.kinds import Kind
+from glmspec.data.needs import Needs
 from glmspec.data.readers import READERS, open_file
 from glmspec.data.supply import Supply, supply_from
 from glmspec.data.typed import SpellingLostError, Typed, Typist

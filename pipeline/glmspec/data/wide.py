@@ -9,8 +9,8 @@ from functools import partial
 import numpy as np
 
 from glmspec.data.cells import Cells, RawBlock, Request
-from glmspec.data.draft import Needs, declared_kind
 from glmspec.data.kinds import as_numbers, kind_of
+from glmspec.data.needs import Needs, declared_kind
 from glmspec.data.raw_column import RawColumn, stored_text
 from glmspec.data.readers.footer import is_named_in_spec
 from glmspec.data.spelling import clean

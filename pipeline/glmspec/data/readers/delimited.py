@@ -50,7 +50,7 @@ def open_file(path: Path, name: str, request: Request) -> Opened:
     lines = start[skipped : start.rfind(newline) + 1 if content.size > len(start) else None].splitlines(keepends=True)
     separator, header, records = _dialect(content.text(b"".join(lines[: 2 * searched])), name, request, searched)
     sample = records[header.index + 1 :]
-    names = [""] + header.names if _has_row_names(header, sample, lines) else header.names
+    names = ["", *header.names] if _has_row_names(header, sample, lines) else header.names
     layout = Layout(name, separator, names, chosen_columns(names, request, Place(name, header.line)))
     first_line = sample[0][0] if sample else len(lines) + 1
     chunks = list(chunks_of(content, skipped + sum(map(len, lines[: first_line - 1])), first_line, newline, separator))
@@ -143,11 +143,11 @@ def _read(content: Content, layout: Layout, numerals: Numerals, chunk: Chunk) ->
     from glmspec.data.readers import text_arrow
 
     data = data if data.isascii() else content.text(data, chunk.first_line).encode()
-    lines, columns = text_arrow.regular_columns(data, layout, numerals, chunk) or (None, {})
-    if lines is None:
+    found = text_arrow.regular_columns(data, layout, numerals, chunk)
+    if found is None:
         lines, texts = _columns_of(data.decode(), layout, chunk)
-        columns = {name: text_arrow.column_of(column, numerals) for name, column in texts.items()}
-    yield RawBlock({name: text_arrow.cells_of(column, numerals, name) for name, column in columns.items()}, lines)
+        found = lines, {name: text_arrow.column_of(column, numerals) for name, column in texts.items()}
+    yield RawBlock({name: text_arrow.cells_of(column, numerals, name) for name, column in found[1].items()}, found[0])
 
 
 def _columns_of(text: str, layout: Layout, chunk: Chunk) -> tuple[np.ndarray, dict[str, Sequence[str]]]:

@@ -128,7 +128,7 @@ class Footer:
         if not is_total_label(label) and len(label) <= 3:
             return False
         cause = f"This row is labelled {quoted(label)}, so it seems to sum up the rows above, but it isn't their sum."
-        fix = f"If it is no observation, delete it. If it is one, name {quoted(label)} in its column's `levels` or `recode`."
+        fix = "If it is no observation, delete it. If it is one, list its label in the column's `levels`."
         raise DataError(Problem(cause, fix, Place(self.name, line)))
 
     def _exceeds_sample(self, numbers: dict[int, float], above: Sequence[Sequence[Any]]) -> bool:

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from glmspec.data.cells import Cells, Opened, RawBlock, Request, Traits, cells_of_objects, resolved, text_of, widened
-from glmspec.data.draft import declared_kind
 from glmspec.data.files import format_catalogs
+from glmspec.data.needs import declared_kind
 from glmspec.data.raw_column import missing_numbers
 from glmspec.data.readers import optional, reading
 from glmspec.data.readers.header import chosen_columns

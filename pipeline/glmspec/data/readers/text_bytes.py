@@ -9,6 +9,7 @@ import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib import import_module
+from itertools import chain
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -121,12 +122,11 @@ def _held(name: str, pieces: Iterator[bytes], is_utf_8: bool) -> Content:
         first += piece
     unpacked = Unpacked()
     with unpacked.path.open("wb") as file:
-        for piece in (first, pieces):
-            for data in [piece] if isinstance(piece, bytearray) else piece:
-                try:
-                    file.write(data)
-                except OSError as error:
-                    raise no_room(error) from None
+        for data in chain([bytes(first)], pieces):
+            try:
+                file.write(data)
+            except OSError as error:
+                raise no_room(error) from None
         return Content(name, file.tell(), unpacked, is_utf_8)
 
 

@@ -19,6 +19,8 @@ from glmspec.data.spelling import clean_name, quoted
 from glmspec.errors import DataError, Place, Problem, SpecError
 from glmspec.names import find_name, listing, suggestion
 
+_TELLS_MERGED_CELLS = (".xlsx", ".xlsm", ".xls")
+
 
 class _Sheet(NamedTuple):
     name: str
@@ -32,7 +34,8 @@ def open_file(path: Path, name: str, request: Request) -> Opened:
         if sheet.header is None:
             raise no_header(name, request)
         header, rows = sheet.header, sheet.cells.to_python(skip_empty_area=False)
-        _fill_merged(rows, sheet.cells.merged_cell_ranges or (), header.line)
+        if path.suffix.lower() in _TELLS_MERGED_CELLS:
+            _fill_merged(rows, sheet.cells.merged_cell_ranges or (), header.line)
     while len(rows) > header.line and not extent(rows[-1]):
         rows.pop()
     body = list(enumerate(rows, 1))[header.line :]

@@ -1,0 +1,68 @@
+"""What the rest of the spec wants of a source. No NumPy here: the cache's key is made from it."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from glmspec.errors import SpecPath
+from glmspec.names import find_name
+from glmspec.spec import ColumnSpec, Source, Spec
+from glmspec.spec.usage import wanted_columns
+
+
+@dataclass(frozen=True)
+class Needs:
+    """What the spec wants of one source. Names are as typed."""
+
+    source: Source
+    at: SpecPath
+    # What later steps read, and of that, what they take as groups or as the keys of a join.
+    names: frozenset[str]
+    groups: frozenset[str] = frozenset()
+    keys: frozenset[str] = frozenset()
+    # Whether all other columns of words are wanted too, as far as they can be read.
+    other_words: bool = False
+    # Whether the source only supplies rows to predict, among which a level may well be absent.
+    lenient: bool = False
+
+    @property
+    def key(self) -> list[object]:
+        """All that loading takes from the spec besides the source itself."""
+        return [sorted(self.names), sorted(self.groups), self.other_words, self.lenient]
+
+    def declarations(self, known: Collection[str]) -> dict[str, tuple[ColumnSpec, SpecPath]]:
+        found = {typed: find_name(typed, known) for typed in self.source.columns}
+        columns = self.source.columns
+        return {name: (columns[typed], (*self.at, "columns", typed)) for typed, name in found.items() if name}
+
+
+def declared_kind(declared: ColumnSpec | None) -> str | None:
+    if declared is None:
+        return None
+    if declared.type is None and (declared.levels or declared.reference or declared.recode):
+        return "category"
+    return declared.type or ("date" if declared.format else None)
+
+
+def needs_of(spec: Spec, name: str) -> Needs:
+    fitted = {entry.data for section in (spec.models, spec.tables, spec.summaries) for entry in section.values()}
+    names = frozenset(wanted_columns(spec, name))
+    return Needs(
+        spec.data[name],
+        ("data", name),
+        names,
+        groups=frozenset(filter(None, _grouping_columns(spec, name))),
+        other_words=any(table.count and table.data == name for table in spec.tables.values()),
+        lenient=bool(names) and name not in fitted,
+    )
+
+
+def _grouping_columns(spec: Spec, source: str) -> Iterator[str | None]:
+    for model in spec.models.values():
+        folds = model.selection.folds if model.selection else None
+        if model.data == source:
+            yield from (model.by, getattr(model.standard_errors, "cluster", None))
+            yield from (getattr(folds, "column", None), getattr(folds, "group", None))
+    yield from (factor for table in spec.tables.values() if table.data == source for factor in table.factors)
+    yield from (summary.by for summary in spec.summaries.values() if summary.data == source)
