@@ -8,10 +8,10 @@ from base64 import b64encode
 from functools import cache
 from pathlib import Path
 
-import glmspec.reports
+from glmspec import reports
 from glmspec.report.text import printable
 
-FOLDER = Path(glmspec.reports.__file__).parent / "fonts"
+FOLDER = Path(reports.__file__).parent / "fonts"
 FAMILY = "Source Sans 3"
 # Calibri and Carlito are about as wide, for programs that ignore the font inside a figure.
 FAMILIES = f"'{FAMILY}', Calibri, Carlito, sans-serif"
@@ -60,17 +60,24 @@ def longest_word(text: str, size: float, bold: bool = False) -> float:
 
 
 def wrap(text: str, width: float, size: float, most: int = 4, bold: bool = False) -> list[str]:
-    """Lines no wider than `width`. What is left over after `most` lines becomes an ellipsis."""
+    """Lines no wider than `width`. If there would be more than `most`, the last has an ellipsis."""
     rest = printable(text)
     room = width / size / (_BOLDER if bold else 1) + 1e-6
     lines: list[str] = []
     while (end := _fitting(rest, room)) < len(rest):
         if len(lines) == most - 1:
-            return [*lines, rest[: _fitting(rest, room - widths()["…"])].rstrip() + "…"]
+            return [*lines, _shortened(rest, room)]
         end = _break_before(rest, end)
         lines.append(rest[:end].rstrip(" "))
         rest = rest[end:].lstrip(" ")
     return [*lines, rest] if rest or not lines else lines
+
+
+def _shortened(text: str, room: float) -> str:
+    """The end is kept, since that is where long labels tend to differ."""
+    tail = text[-_fitting(text[::-1], 0.45 * room) :]
+    head = text[: _fitting(text, room - text_width("…" + tail, 1))]
+    return f"{head.rstrip()}…{tail.lstrip()}"
 
 
 def _fitting(text: str, room: float) -> int:

@@ -73,7 +73,8 @@ def page_cuts(heights: Sequence[float]) -> list[slice]:
     """Runs of rows of about equal height, each of which fits a page."""
     total = sum(heights)
     share = total / -(-total // PART_HEIGHT) if total else 0
-    cuts, start, used = [], 0, 0.0
+    cuts: list[slice] = []
+    start, used = 0, 0.0
     for index, height in enumerate(heights):
         if used >= share * (len(cuts) + 1):
             cuts.append(slice(start, index))

@@ -134,9 +134,9 @@ def _name_levels(drawing: Drawing, named: list[tuple[_Box, list[str]]], side: in
 def _name_factor(drawing: Drawing, name: str, side: int, area: _Box, depth: float) -> None:
     left, top, right, bottom = area
     x, y = (left + right) / 2, (top + bottom) / 2
-    at = ((x, 9), (9, y), (x, bottom + depth + 17), (drawing.width - 9, y))[side]
+    x, y = ((x, 9), (9, y), (x, bottom + depth + 17), (drawing.width - 9, y))[side]
     lines = wrap(name, bottom - top if side % 2 else right - left, TEXT_SIZE, 1, bold=True)
-    drawing.text(*at, lines, "middle", bold=True, upright=bool(side % 2))
+    drawing.text(x, y, lines, "middle", bold=True, upright=bool(side % 2))
 
 
 def _swatch(drawing: Drawing, fill: str, x: float, y: float) -> None:

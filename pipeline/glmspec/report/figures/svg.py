@@ -57,5 +57,6 @@ def _label(label: Label) -> str:
         place = f'transform="translate({label.x:.1f} {label.y:.1f}) rotate(-90)"'
     anchor = "" if label.anchor == "start" else f' text-anchor="{label.anchor}"'
     weight = ' font-weight="600"' if label.bold else ""
+    spaces = ' xml:space="preserve"' if "  " in label.text else ""
     text = label.text.translate(_ESCAPES)
-    return f'<text {place} font-size="{label.size:g}" fill="{label.colour}"{anchor}{weight}>{text}</text>'
+    return f'<text {place} font-size="{label.size:g}" fill="{label.colour}"{anchor}{weight}{spaces}>{text}</text>'

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-import glmspec.reports
+from glmspec import reports
 from glmspec.errors import Mistakes, Problem, SpecError
 from glmspec.formats import PAPERS
 from glmspec.names import suggestion
@@ -15,7 +15,7 @@ from glmspec.names import suggestion
 if TYPE_CHECKING:
     from glmspec.spec import Report
 
-BUILT_IN = Path(glmspec.reports.__file__).parent / "templates"
+BUILT_IN = Path(reports.__file__).parent / "templates"
 _LARGEST_FILE = 10_000_000
 
 

@@ -18,6 +18,9 @@ from glmspec.report.writers.outline import listed_sections, opening_and_rest
 from glmspec.report.writers.page_tables import table_markup
 from glmspec.report.writers.templating import Templates
 
+# Columns are measured in our font. In a user's they may have to give way, so that no number is broken.
+_ANY_FONT = "table{table-layout:auto}tbody td:not(.left):not(.long){white-space:nowrap}\n"
+
 
 class Page:
     def __init__(self, document: Document, drawn: Drawn, look: Look, on_paper: bool) -> None:
@@ -32,6 +35,7 @@ class Page:
             f"@page{{size:{look.paper[0]:g}mm {look.paper[1]:g}mm;margin:22mm {look.margin:g}mm}}\n",
             look.template("report.css"),
             look.template("print.css" if self._on_paper else "screen.css"),
+            _ANY_FONT * (self._on_paper and bool(look.stylesheet or look.templates)),
             look.stylesheet,
         ]
         # In CSS "\/" is "/", and can't end the style element.

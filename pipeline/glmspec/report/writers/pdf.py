@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import gc
 import io
+import os
 import platform
 import sys
-from contextlib import redirect_stdout, suppress
+from contextlib import ExitStack, redirect_stdout, suppress
 from typing import Any
 
 from glmspec.errors import MachineError, Problem
@@ -30,7 +32,16 @@ def write(document: Document, drawn: Drawn, look: Look) -> bytes:
     weasyprint = _weasyprint()
     fonts = "".join(font_rule(face, f"font:{face}") for face in FACES)
     page = str(Page(document, drawn, look, on_paper=True).render(fonts))
-    return weasyprint.HTML(string=page, url_fetcher=_fetcher(weasyprint)).write_pdf(pdf_tags=True)
+    with ExitStack() as undo:
+        # Layout makes millions of objects that live to its end, so looking for garbage among them only costs time.
+        if gc.isenabled():
+            gc.disable()
+            undo.callback(gc.enable)
+        # Where HarfBuzz can't cut the fonts down, fontTools does, and would stamp them with the time.
+        if "SOURCE_DATE_EPOCH" not in os.environ:
+            os.environ["SOURCE_DATE_EPOCH"] = "0"
+            undo.callback(os.environ.pop, "SOURCE_DATE_EPOCH", None)
+        return weasyprint.HTML(string=page, url_fetcher=_fetcher(weasyprint)).write_pdf(pdf_tags=True)
 
 
 def _weasyprint() -> Any:
