@@ -20,7 +20,7 @@ FEW_VALUES = 10
 STRAY_SHARE = 0.1
 
 _BAND = re.compile(r"(?:[<>≤≥]=? ?)\d+|\d+ ?\+|\d+ ?(?:[-–]|to|bis) ?\d+|\d+ (?:or|and|und|oder) \w+")
-_WITH_UNIT = re.compile(r"([-+−]?[\d.,][\d.,' ]*?) ?([^\d\s.,][^\d]{0,11})")
+_WITH_UNIT = re.compile(r"([-+−]?[\d.,][\d.,' ]*?) ?([^\d\s.,)−-][^\d]{0,11})")
 _DRESSED = re.compile(r"[(<>≤≥~]? ?[-+−]?\d[\d.,' ]*[-)*]?|[-+]?[.,]\d+")
 
 
@@ -62,8 +62,8 @@ def _is_numeric(word: str, thousands: str | None) -> bool:
 
 
 def common_unit(words: Collection[str]) -> str | None:
-    """As in 12%, or 3.5 kg."""
-    found = [_WITH_UNIT.fullmatch(word) for word in words if not is_number(word)]
+    """As in 12%, or 3.5 kg. Every value must have it: beside 900, the k of 1.2k is no unit."""
+    found = [_WITH_UNIT.fullmatch(word) for word in words if word != "0"]
     units = {match[2] if match and is_number(match[1]) else None for match in found}
     return units.pop() if len(units) == 1 else None
 
@@ -72,7 +72,7 @@ def _refuse_disguised_numbers(column: RawColumn, others: list[str]) -> None:
     if len(column.words) <= FEW_VALUES or not others:
         return
     as_category = f"If the values are groups, {declared_fix(column.name, 'type: category')}."
-    if unit := common_unit(others):
+    if unit := common_unit(column.words):
         fix = f"To read the numbers without it, {declared_fix(column.name, 'type: number')}. {as_category}"
         raise column.error(others[0], f'holds numbers with "{unit}" after them, such as {quoted(others[0])}.', fix)
     dressed = [word for word in others if _DRESSED.fullmatch(word) or _WITH_UNIT.fullmatch(word)]
@@ -96,7 +96,7 @@ def as_numbers(column: RawColumn, declared: bool) -> Convert:
         place = column.place_of_stored(lambda cells: cells.dates)
         cause = f'The column "{column.name}" should hold numbers, but this is a date.'
         raise DataError(Problem(cause, "Correct the cell, or take year() or month() of the dates in `derive`.", place))
-    unit = (common_unit(column.words) if declared else None) or ""
+    unit = (common_unit(column.words) if declared and not column.tally.has_numbers else None) or ""
     values = {}
     for file in {*column.tally.words, *column.tally.marks}:
         words = column.words_in(file) if file in column.tally.words else {}

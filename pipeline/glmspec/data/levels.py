@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import TYPE_CHECKING
 
-from glmspec.data.spelling import clean, plain_number, quoted
+from glmspec.data.spelling import clean, narrow, plain_number, quoted
 from glmspec.errors import DataError, Place, Problem, SpecError, located
 from glmspec.names import listing, suggestion
 
@@ -44,9 +44,20 @@ def exact_value(word: str) -> Decimal:
 
 def are_one_word(spellings: Collection[str]) -> bool:
     """Male, male and MALE are one word. AA, Aa and aa may well be three."""
+    spellings = set(map(_tidy, spellings))
     lower = next(iter(spellings)).lower()
     usual = {lower, lower.upper(), lower.title(), lower.capitalize(), " ".join(map(str.capitalize, lower.split(" ")))}
-    return usual.issuperset(spellings) and (lower == "no" or sum(map(str.isalpha, lower)) >= 3)
+    return len(spellings) == 1 or (usual >= spellings and (lower == "no" or sum(map(str.isalpha, lower)) >= 3))
+
+
+def _tidy(word: str) -> str:
+    """Without the slips that can't be meant: a full stop after a word, a doubled space, wide letters, a needless .0."""
+    word = " ".join(narrow(word).split())
+    return word[:-1] if word[-1:] == "." and word[-3:-1].isalpha() else _without_zeros(word)
+
+
+def _spelling_key(word: str) -> str:
+    return word.lower() if word.isalnum() and word.isascii() else _tidy(word).lower()
 
 
 def _grouped(words: Iterable[str], key: Callable[[str], object]) -> dict[object, list[str]]:
@@ -59,11 +70,11 @@ def _grouped(words: Iterable[str], key: Callable[[str], object]) -> dict[object,
 def matches(typed: Iterable[str], words: Collection[str]) -> dict[str, str]:
     """Word → the entry in the spec that means it: the same text, the same in another case, or the same number."""
     entries = {clean(entry): entry for entry in typed}
-    by_case, entries_by_case = _grouped(words, str.lower), _grouped(entries, str.lower)
+    by_case, entries_by_case = _grouped(words, _spelling_key), _grouped(entries, _spelling_key)
     numeric = _grouped((entry for entry in entries if plain_number(entry) is not None), exact_value)
     found = {}
     for word in words:
-        spellings, alike = by_case[word.lower()], entries_by_case.get(word.lower(), [])
+        spellings, alike = by_case[_spelling_key(word)], entries_by_case.get(_spelling_key(word), [])
         if word in entries:
             found[word] = entries[word]
         elif len(alike) == 1 and (len(spellings) == 1 or are_one_word(spellings)):
@@ -105,10 +116,8 @@ class Arranger:
             level = group[0] if len(group) == 1 else max(sorted(group), key=lambda one: totals.get(one, 0))
             levels.append(level)
             level_of.update(dict.fromkeys(group, level))
-            if len(group) > 1 and (
-                others := sorted(one for one in group if one != level and one.lower() == level.lower())
-            ):
-                merged[level] = others
+            if len(group) > 1 and plain_number(level) is None:
+                merged[level] = sorted(one for one in group if one != level)
         if not listed:
             ranked = dict.fromkeys(level_of[recoded[word]] for word in order if word in recoded)
             levels = [*ranked, *sorted_levels(level for level in levels if level not in ranked)]
@@ -147,7 +156,7 @@ class Arranger:
         if self.is_key:
             return [[word] for word in words]
         groups = []
-        for group in _grouped(words, lambda word: _without_zeros(word).lower()).values():
+        for group in _grouped(words, _spelling_key).values():
             if len(group) == 1 or plain_number(group[0]) is not None:
                 groups.append(group)
             elif set(group) <= set(targets):

@@ -12,15 +12,21 @@ MARKS = (".", ",")
 OTHER_MARK = {".": ",", ",": "."}
 
 _UNSEEN = str.maketrans({"\ufeff": None, "\u200b": None, "\u200e": None, "\u200f": None, "\xa0": " ", "\u202f": " "})
+_WIDE = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _CURRENCY = r"(?:[$€£¥₹]|EUR|USD|GBP|CHF)"
 _MONEY = re.compile(rf"([-+]?){_CURRENCY} *(.+)|(.+?) *{_CURRENCY}")
 _PLAIN = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
-_HAS_DIGIT = re.compile("[0-9]")
+_HAS_DIGIT = re.compile(r"\d")
+
+
+def narrow(text: str) -> str:
+    """East Asian keyboards have wide twins of the Latin letters, digits and signs."""
+    return text if text.isascii() else text.translate(_WIDE)
 
 
 def clean(text: str) -> str:
     text = text if text.isascii() else unicodedata.normalize("NFC", text.translate(_UNSEEN))
-    return text.strip().replace("\r\n", "\n")
+    return text.replace("\0", "").strip().replace("\r\n", "\n")
 
 
 def clean_name(text: str) -> str:
@@ -46,9 +52,8 @@ def plain_number(text: str) -> float | None:
 def number_pattern(mark: str, thousands: str | None) -> str:
     """Groups are of three digits; India's twos may come before the last."""
     group = re.escape(thousands) if thousands else f"[{OTHER_MARK[mark]} '’]"
-    whole = f"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+|[1-9][0-9]?(?:,[0-9]{{2}})+,[0-9]{{3}})"
-    if mark == ",":
-        whole = whole.rsplit("|", 1)[0] + ")"
+    indian = "|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}" if mark == "." else ""
+    whole = f"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+{indian})"
     return f"[-+]?(?:{whole}(?:[{mark}][0-9]*)?|[{mark}][0-9]+)(?:[eE][-+]?[0-9]+)?"
 
 
@@ -73,7 +78,7 @@ def read_number(word: str, mark: str, thousands: str | None = None) -> float | N
 
 def _bare(word: str) -> str:
     """Without what typography, a currency format or a spreadsheet's "keep as text" adds."""
-    word = word.replace("−", "-").replace("–", "-").replace("\u2009", " ").removeprefix("'")
+    word = narrow(word).replace("−", "-").replace("–", "-").replace("\u2009", " ").removeprefix("'")
     if word.startswith('="') and word.endswith('"'):
         word = word[2:-1]
     money = _MONEY.fullmatch(word)

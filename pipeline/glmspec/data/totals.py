@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from glmspec.data.readers.footer import is_total_label, label_of
+from glmspec.data.total_words import is_total_label, label_of
 from glmspec.errors import DataError, Place, Problem
 from glmspec.rows.table import Array
 

@@ -8,13 +8,13 @@ from functools import partial
 
 import numpy as np
 
-from glmspec.data.cells import Cells, RawBlock, Request
+from glmspec.data.cells import Cells, RawBlock
 from glmspec.data.kinds import as_numbers, kind_of
 from glmspec.data.needs import Needs, declared_kind
 from glmspec.data.raw_column import RawColumn, stored_text
-from glmspec.data.readers.footer import is_named_in_spec
 from glmspec.data.spelling import clean
 from glmspec.data.supply import Supply, tallied
+from glmspec.data.total_words import is_named_in
 from glmspec.data.totals import Margin, totals_of
 from glmspec.errors import DataError, Place, Problem, SpecError, located
 from glmspec.names import require_name
@@ -38,7 +38,7 @@ def lengthened(supply: Supply, needs: Needs) -> tuple[Supply, dict[str, list[str
     is_data = np.ones(supply.rows, bool)
     left_out: dict[str, list[str]] = {"rows": [], "columns": []}
     if (values := _values(supply, blocks, spread, needs, values_to)) is not None:
-        exempt = partial(is_named_in_spec, request=Request(needs.source, frozenset()))
+        exempt = partial(is_named_in, needs.source)
         row_labels = list(zip(*labels, strict=True)) or [()] * supply.rows
         rows = Margin("row", values, row_labels, exempt, lambda row: supply.lines([row])[0])
         columns = Margin("column", values.T, [(one,) for one in spread], exempt, lambda _: Place(supply.files[0].name))

@@ -62,7 +62,7 @@ def open_file(path: Path, name: str, request: Request) -> Opened:
         frozenset(resolved(request.spelt, names)),
     )
     mark = numerals.declared or numerals.shown or "."
-    footer = Footer(name, request, mark, sample, partial(_all_records, content, separator, chunks))
+    footer = Footer(name, source, mark, sample, partial(_all_records, content, separator, chunks))
     left_out = footer.rows_left_out(_last_records(content, separator, chunks[-1], newline)) if chunks else []
     layout = replace(layout, end_line=left_out[0]["line"]) if left_out else layout
     return Opened(

@@ -6,47 +6,44 @@ import math
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from glmspec.data.cells import Request, is_stored_number, missing_words, text_of
+from glmspec.data.cells import is_stored_number, missing_words, text_of
 from glmspec.data.dates import reading_of
 from glmspec.data.readers.header import Record, extent, is_blank
 from glmspec.data.spelling import OTHER_MARK, clean, is_number, quoted, read_number
+from glmspec.data.total_words import is_mean_label, is_named_in, is_summary_label, is_total_label
 from glmspec.errors import DataError, Place, Problem
 
+if TYPE_CHECKING:
+    from glmspec.spec import Source
+
 MOST_FOOTER_ROWS = 30
-# An unlabelled row must repeat the sums of this many values before that is no coincidence.
+# A row without a telling label must repeat the sums of this many values before that is no coincidence.
 ENOUGH_SUMMED = 8
 
-TOTAL = re.compile(
-    r"(?:(?:grand|sub|row|column|col\.?) ?)?(?:totals?|sums?|totale|totaal|totalt|suma|somme|summa|[σ∑])"
-    r"|(?:gesamt|zeilen|spalten|zwischen|rand)?summen?|gesamt(?:ergebnis)?|insgesamt|zusammen|итого|всего|合计|合計"
-)
-_SUMMARY = re.compile(r"mean|average|avg|median|mittelwert|durchschnitt|sd|std\.? ?dev\.?|min(?:imum)?|max(?:imum)?")
-_NOTE = re.compile(r"[*#†©¹²³(]|\S+ ?: |(?:\S+ +){3}")
+# A footnote's sign, "Source: ...", or a sentence.
+_NOTE = re.compile(r"[*#†©¹²³(`]|\S+ ?: |(?:\S+ +){3}")
+
+Row = Sequence[Any]
 
 
-def label_of(text: str) -> str:
-    """Total, "Total:" and "Total (n = 70)" are one label."""
-    return re.sub(r"\s*(?:\(.*\))?[\s:.*]*$", "", clean(text)[:60].lower())
+def _filled(row: Row) -> list[int]:
+    return [index for index, cell in enumerate(row) if not is_blank(cell)]
 
 
-def is_total_label(text: str) -> bool:
-    return bool(TOTAL.fullmatch(label_of(text)))
+def _text(row: Row, index: int) -> str:
+    return clean(text_of(row[index])) if index < len(row) else ""
 
 
-def is_named_in_spec(text: str, request: Request) -> bool:
-    """A label that the spec deals with is the user's own business."""
-    source = request.source
-    listed = [word for one in source.columns.values() for word in (*(one.levels or ()), *one.recode)]
-    word = clean(text).lower()
-    return word in map(str.lower, listed) or any(f"{q}{word}{q}" in (source.filter or "").lower() for q in "\"'")
+def _has_summary_label(row: Row) -> bool:
+    return any(isinstance(cell, str) and is_summary_label(cell) for cell in row)
 
 
 @dataclass(frozen=True)
 class Footer:
     name: str
-    request: Request
+    source: Source
     mark: str
     # The first rows of data, and a way to go through all of them, which is taken only to confirm a suspicion.
     sample: Sequence[Record]
@@ -54,109 +51,117 @@ class Footer:
 
     def rows_left_out(self, last: Sequence[Record]) -> list[dict[str, Any]]:
         """`last` are the file's last records, blank ones too. The rows returned run to the end of the file."""
-        filled = [index for index, (_, cells) in enumerate(last) if extent(cells)][-MOST_FOOTER_ROWS:]
-        kinds: dict[int, str] = {}
-        for index in reversed(filled):
-            line, cells = last[index]
-            above = [cells for other, cells in self.sample if other < line and extent(cells)]
-            if len(above) < 2:
-                break
-            if self._is_note(cells, above, self._follows_gap(last, index)):
-                kinds[index] = "note"
-            elif not self.request.source.wide and self._is_total(last[index], above):
-                kinds[index] = "total"
+        known = [(line, row) for line, row in sorted(dict([*self.sample, *last[-200:]]).items()) if extent(row)]
+        found: list[dict[str, Any]] = []
+        while len(known) > 2 and len(found) < MOST_FOOTER_ROWS:
+            line, row = known[-1]
+            above = [other for _, other in known[:-1]]
+            if self._is_note(row, above, _follows_gap(last, line)):
+                kind = "note"
+            elif not self.source.wide and self._is_total(line, row, above):
+                kind = "total"
             else:
                 break
-        texts = {index: next(clean(text_of(c)) for c in last[index][1] if not is_blank(c))[:100] for index in kinds}
-        return [{"line": last[index][0], "kind": kinds[index], "text": texts[index]} for index in sorted(kinds)]
+            found.insert(0, {"line": line, "kind": kind, "text": _text(row, _filled(row)[0])[:100]})
+            known.pop()
+        if len(known) > 2 and not self.source.wide:
+            self._refuse_total_on_top(*known[0], [row for _, row in known[1:]])
+        return found
 
-    def _follows_gap(self, last: Sequence[Record], index: int) -> bool:
-        """Whether an empty row, and nothing but single cells, lies between the data and this row."""
-        counts = (sum(not is_blank(cell) for cell in cells) for _, cells in reversed(last[:index]))
-        return next((count for count in counts if count != 1), 1) == 0
-
-    def _is_note(self, cells: Sequence[Any], above: Sequence[Sequence[Any]], follows_gap: bool) -> bool:
-        filled = [index for index, cell in enumerate(cells) if not is_blank(cell)]
-        usual = sorted(sum(not is_blank(cell) for cell in row) for row in above)[len(above) // 2]
-        first = cells[filled[0]]
-        if filled[0] or not isinstance(first, str) or is_number(clean(first)) or reading_of(clean(first)):
+    def _is_note(self, row: Row, above: Sequence[Row], follows_gap: bool) -> bool:
+        filled, shapes = _filled(row), [_filled(other) for other in above[:20]]
+        start, usual = min(shape[0] for shape in shapes), sorted(map(len, shapes))[len(shapes) // 2]
+        first = _text(row, filled[0])
+        if filled[0] > start or not isinstance(row[filled[0]], str) or is_number(first) or reading_of(first):
             return False
-        column = [row[0] for row in above if not is_blank(row[0])]
-        if first in column or clean(first) in missing_words(self.request.source):
+        column = [text for other in above if (text := _text(other, filled[0]))]
+        if first in column or first in missing_words(self.source):
             return False
-        is_worded = bool(_NOTE.match(clean(first))) and not any(_NOTE.match(text_of(cell)) for cell in column[:5])
+        is_worded = bool(_NOTE.match(first)) and not any(map(_NOTE.match, column[: min(5, len(column) // 2)]))
         if len(filled) == 1 and usual > 1:
-            return follows_gap or is_worded or self._holds_numbers(above, 0)
+            return follows_gap or is_worded or (self._holds_numbers(above, start) and not self.source.wide)
+        if not is_worded:
+            return False
         # A comma in a sentence splits it like a row of data, but leaves no number where the data have theirs.
-        numeric = [index for index in range(extent(above[0])) if self._holds_numbers(above, index)]
-        has_numbers = any(index < len(cells) and self._number(cells[index]) is not None for index in numeric)
-        return (
-            is_worded
-            and (follows_gap or not has_numbers)
-            and (len(filled) < usual or (bool(numeric) and not has_numbers))
-        )
+        numeric = [index for index in shapes[0] if self._holds_numbers(above, index)]
+        if any(index < len(row) and self._number(row[index]) is not None for index in numeric):
+            return follows_gap and len(filled) < usual
+        return len(filled) < usual or (follows_gap and bool(numeric))
 
     def _number(self, cell: Any) -> float | None:
         if not isinstance(cell, str):
             return float(cell) if is_stored_number(cell) else None
-        value = read_number(clean(cell), self.mark, self.request.source.thousands)
+        value = read_number(clean(cell), self.mark, self.source.thousands)
         return read_number(clean(cell), OTHER_MARK[self.mark]) if value is None else value
 
-    def _holds_numbers(self, rows: Sequence[Sequence[Any]], index: int) -> bool:
+    def _holds_numbers(self, rows: Sequence[Row], index: int) -> bool:
         cells = [row[index] for row in rows[:20] if index < len(row) and not is_blank(row[index])]
         return 2 * sum(self._number(cell) is not None for cell in cells) > len(cells)
 
-    def _is_total(self, record: Record, above: Sequence[Sequence[Any]]) -> bool:
-        line, cells = record
-        numbers = {index: value for index, cell in enumerate(cells) if (value := self._number(cell)) is not None}
-        words = {index: clean(text_of(c)) for index, c in enumerate(cells) if index not in numbers and not is_blank(c)}
-        new = {i: w for i, w in words.items() if all(i >= len(row) or clean(text_of(row[i])) != w for row in above)}
-        label = next((w for w in new.values() if is_total_label(w) or _SUMMARY.fullmatch(label_of(w))), None)
-        if not numbers or any(is_named_in_spec(word, self.request) for word in new.values()):
+    def _parts(self, row: Row, others: Sequence[Row]) -> tuple[dict[int, float], dict[int, str], bool]:
+        """Its numbers, the words that no other row has, and whether it has any that others have too."""
+        numbers = {index: value for index, cell in enumerate(row) if (value := self._number(cell)) is not None}
+        words = {index: _text(row, index) for index in _filled(row) if index not in numbers}
+        new = {index: word for index, word in words.items() if all(_text(other, index) != word for other in others)}
+        if any(is_named_in(self.source, word) for word in new.values()):
+            return {}, {}, True
+        return numbers, new, len(new) < len(words)
+
+    def _is_total(self, line: int, row: Row, above: Sequence[Row]) -> bool:
+        numbers, new, shares_words = self._parts(row, above)
+        index, label = next(((index, word) for index, word in new.items() if is_summary_label(word)), (0, ""))
+        if not numbers:
             return False
-        if label is None:
-            return (
-                len(new) == len(words) and self._exceeds_sample(numbers, above) and self._repeats_sums(record, numbers)
-            )
-        if len(new) < len(words) and not self._repeats_sums(record, numbers, enough=2):
-            # Beside levels that other rows have too, it may be a subtotal or a level of its own.
-            return False
-        has_gaps = extent(cells) < extent(above[0]) or any(map(is_blank, cells[: extent(cells)]))
-        is_misplaced = any(self._holds_numbers(above, index) for index, word in new.items() if word == label)
-        if is_misplaced or self._repeats_sums(record, numbers, enough=2) or (has_gaps and len(label) > 3):
+        if not label:
+            if shares_words or not self._exceeds_sample(numbers, above):
+                return False
+            summed = self._summed(line, numbers, 1e-6)
+            return 2 * len(summed) > len(numbers) and sum(summed) >= ENOUGH_SUMMED
+        if self._holds_numbers(above, index) or (is_total_label(label) and self._summed(line, numbers, 1e-3)):
             return True
-        if not is_total_label(label) and len(label) <= 3:
+        if shares_words:
+            # Beside levels that other rows have too, it is more likely a level itself.
             return False
-        cause = f"This row is labelled {quoted(label)}, so it seems to sum up the rows above, but it isn't their sum."
+        if _has_summary_label(above[-1]) or (is_mean_label(label) and self._summed(line, numbers, 5e-3, mean=True)):
+            return True
+        if len(label) <= 3 and not is_total_label(label):
+            # Max and Min are names too.
+            return False
+        if len(_filled(row)) < min(len(_filled(other)) for other in above[:20]):
+            return True
+        cause = f"This row is labelled {quoted(label)}, as if it summed up the rows above, but its numbers don't."
         fix = "If it is no observation, delete it. If it is one, list its label in the column's `levels`."
         raise DataError(Problem(cause, fix, Place(self.name, line)))
 
-    def _exceeds_sample(self, numbers: dict[int, float], above: Sequence[Sequence[Any]]) -> bool:
+    def _refuse_total_on_top(self, line: int, row: Row, below: Sequence[Row]) -> None:
+        if _has_summary_label(row):
+            numbers, new, _ = self._parts(row, below)
+            label = next(filter(is_total_label, new.values()), None)
+            if label and self._summed(line, numbers, 1e-3):
+                fix = f"Delete it, or leave it out with a `filter` such as: name != {quoted(label)}."
+                raise DataError(Problem("This row is the total of the rows below it.", fix, Place(self.name, line)))
+
+    def _exceeds_sample(self, numbers: dict[int, float], above: Sequence[Row]) -> bool:
         """A cheap test that spares nearly every file the pass over all its rows."""
-        first = above[:50]
-        sums = {i: sum(self._number(row[i]) or 0 for row in first if i < len(row)) for i in list(numbers)[:20]}
+        sums = {i: sum(self._number(row[i]) or 0 for row in above[:30] if i < len(row)) for i in list(numbers)[:12]}
         return 2 * sum(0 < 0.999 * total <= numbers[index] for index, total in sums.items()) > len(sums)
 
-    def _repeats_sums(self, record: Record, numbers: dict[int, float], enough: int = ENOUGH_SUMMED) -> bool:
-        """Whether most of the row's numbers are their columns' sums, or for a labelled row, any is a sum or a mean."""
+    def _summed(self, own_line: int, numbers: dict[int, float], tolerance: float, mean: bool = False) -> list[int]:
+        """For each of the numbers that is its column's sum or mean, how many values other than 0 went into that."""
         sums, counts, nonzero = dict.fromkeys(numbers, 0.0), dict.fromkeys(numbers, 0), dict.fromkeys(numbers, 0)
-        for line, cells in self.body():
-            if line >= record[0] or (line > record[0] - MOST_FOOTER_ROWS and _has_summary_label(cells)):
+        for line, row in self.body():
+            if line == own_line or (abs(line - own_line) < MOST_FOOTER_ROWS and _has_summary_label(row)):
                 continue
             for index in numbers:
-                if index < len(cells) and (value := self._number(cells[index])) is not None:
+                if index < len(row) and (value := self._number(row[index])) is not None:
                     sums[index] += value
                     counts[index] += 1
                     nonzero[index] += value != 0
-        summed = [i for i in numbers if nonzero[i] > 1 and math.isclose(sums[i], numbers[i], rel_tol=1e-6)]
-        if enough == ENOUGH_SUMMED:
-            return 2 * len(summed) > len(numbers) and sum(nonzero[index] for index in summed) >= enough
-        rounded = any(nonzero[i] > 1 and math.isclose(sums[i], numbers[i], rel_tol=1e-3) for i in numbers)
-        return rounded or any(
-            counts[i] > 1 and math.isclose(sums[i] / counts[i], numbers[i], rel_tol=5e-3) for i in numbers
-        )
+        expected = {index: sums[index] / (counts[index] if mean else 1) for index in numbers if nonzero[index] > 1}
+        return [nonzero[i] for i, value in expected.items() if math.isclose(value, numbers[i], rel_tol=tolerance)]
 
 
-def _has_summary_label(cells: Sequence[Any]) -> bool:
-    labels = [label_of(cell) for cell in cells if isinstance(cell, str)]
-    return any(TOTAL.fullmatch(label) or _SUMMARY.fullmatch(label) for label in labels)
+def _follows_gap(last: Sequence[Record], line: int) -> bool:
+    """Whether an empty row, and nothing but single cells, lies between the data and this line."""
+    counts = (len(_filled(row)) for other, row in reversed(last) if other < line)
+    return next((count for count in counts if count != 1), 1) == 0

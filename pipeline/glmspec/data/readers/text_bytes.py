@@ -85,7 +85,7 @@ def content_of(path: Path, name: str, encoding: str | None) -> Content:
     with reading(name, "text"), _opened(path, name) as stream:
         start = stream.read(4096)
         encoding = encoding or ("utf-16" if start.startswith(_UTF_16_MARKS) else None)
-        if encoding is None and b"\0" in start:
+        if encoding is None and start.count(0) > len(start) / 100 + 1:
             fix = "If it is text, name its `encoding`, such as utf-16-le. If not, give it the ending of its format."
             raise DataError(Problem("This doesn't look like a text file.", fix, Place(name)))
         if encoding is None and type(stream) is io.BufferedReader and stream.name == str(path):

@@ -40,7 +40,7 @@ def open_file(path: Path, name: str, request: Request) -> Opened:
         rows.pop()
     body = list(enumerate(rows, 1))[header.line :]
     columns = chosen_columns(header.names, request, Place(name, header.line))
-    footer = Footer(name, request, ".", body[:SEARCHED_ROWS], lambda: body)
+    footer = Footer(name, request.source, ".", body[:SEARCHED_ROWS], lambda: body)
     left_out = footer.rows_left_out(body[-3 * MOST_FOOTER_ROWS :])
     end = left_out[0]["line"] if left_out else len(rows) + 1
     heading = rows[header.line - 1]
