@@ -15,23 +15,22 @@ from glmspec.report import charts as c
 from glmspec.report.figures import draw
 from glmspec.report.figures.layout import lay_out, page_parts
 from glmspec.report.figures.marks import SERIES, Dots, Label, Shape
-from glmspec.report.figures.png import _placed
 from glmspec.report.figures.scale import Scale
 from glmspec.report.typeface import font_file, text_width, wrap
 
 
 def marks(chart, kind):
-    return [mark for *_, mark in _placed(lay_out(chart), 0, 0) if isinstance(mark, kind)]
+    return [mark for mark in lay_out(chart).marks if isinstance(mark, kind)]
 
 
 def texts(chart):
     return [label.text for label in marks(chart, Label)]
 
 
-def box(left, top, label):
+def box(label):
     length = text_width(label.text, label.size, label.bold)
     before = length * {"start": 0, "middle": 0.5, "end": 1}[label.anchor]
-    x, y, rise = left + label.x, top + label.y, 0.7 * label.size
+    x, y, rise = label.x, label.y, 0.7 * label.size
     return (
         (x - rise, y + before - length, x, y + before)
         if label.upright
@@ -42,12 +41,12 @@ def box(left, top, label):
 def assert_tidy(chart):
     drawing = lay_out(chart)
     boxes = []
-    for left, top, mark in _placed(drawing, 0, 0):
+    for mark in drawing.marks:
         if isinstance(mark, Label):
-            boxes.append((box(left, top, mark), mark.text))
+            boxes.append((box(mark), mark.text))
             points = [boxes[-1][0][:2], boxes[-1][0][2:]]
         else:
-            points = [(left + x, top + y) for x, y in mark.points]
+            points = mark.points
         assert all(-1 <= x <= drawing.width + 1 and -1 <= y <= drawing.height + 1 for x, y in points), mark
     for (a, one), (b, other) in combinations(boxes, 2):
         assert min(a[2], b[2]) - max(a[0], b[0]) < 0.5 or min(a[3], b[3]) - max(a[1], b[1]) < 0.5, (one, other)
@@ -99,7 +98,7 @@ def test_svg_holds_the_labels_as_typed(chart):
     assert_tidy(chart)
     root = ElementTree.fromstring(draw(chart, "svg"))
     assert [element.text for element in root.findall(".//{*}text")] == texts(chart)
-    assert {element.tag.partition("}")[2] for element in root.iter()} <= {"svg", "g", "path", "text"}
+    assert {element.tag.partition("}")[2] for element in root.iter()} <= {"svg", "path", "text"}
 
 
 def test_an_estimate_lies_where_its_axis_says():

@@ -61,17 +61,18 @@ class Label(NamedTuple):
     upright: bool
 
 
-class Inset(NamedTuple):
-    x: float
-    y: float
-    drawing: Drawing
-
-
 class Drawing:
     def __init__(self, width: float, height: float = 0) -> None:
         self.width = width
         self.height = height
-        self.marks: list[Shape | Dots | Label | Inset] = []
+        self.marks: list[Shape | Dots | Label] = []
+
+    def place(self, other: Drawing, left: float, top: float) -> None:
+        for mark in other.marks:
+            if isinstance(mark, Label):
+                self.marks.append(mark._replace(x=left + mark.x, y=top + mark.y))
+            else:
+                self.marks.append(mark._replace(points=[(left + x, top + y) for x, y in mark.points]))
 
     def line(self, points: Sequence[Point], colour: str, width: float = 1, dash: Sequence[float] = ()) -> None:
         self.marks.append(Shape(points, colour, width, dash))

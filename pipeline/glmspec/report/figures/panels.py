@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from glmspec.report.charts import Panels, Plot
-from glmspec.report.figures.marks import NARROW_WIDTH, Drawing, Inset
+from glmspec.report.figures.marks import NARROW_WIDTH, Drawing
 from glmspec.report.figures.plot import draw_plot, y_values
 from glmspec.report.figures.scale import limits
 
@@ -35,6 +35,7 @@ def draw_panels(panels: Panels) -> Drawing:
     drawing = Drawing(2 * NARROW_WIDTH)
     for start in range(0, len(plots), 2):
         row = plots[start : start + 2]
-        drawing.marks += [Inset(column * NARROW_WIDTH, drawing.height, plot) for column, plot in enumerate(row)]
+        for column, plot in enumerate(row):
+            drawing.place(plot, column * NARROW_WIDTH, drawing.height)
         drawing.height += max(plot.height for plot in row)
     return drawing

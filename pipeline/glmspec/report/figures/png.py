@@ -10,7 +10,7 @@ from itertools import cycle, groupby, pairwise
 
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
-from glmspec.report.figures.marks import Dots, Drawing, Inset, Label, Point, Shape
+from glmspec.report.figures.marks import Dots, Drawing, Label, Point, Shape
 from glmspec.report.typeface import font_file, widths
 
 DOTS_PER_INCH = 300
@@ -25,33 +25,24 @@ _OTHER_FONTS = (
 
 
 def to_png(drawing: Drawing) -> bytes:
-    marks = list(_placed(drawing, 0, 0))
     size = [round(max(length, 1) * _SCALE) * _OVERSAMPLING for length in (drawing.width, drawing.height)]
     image = Image.new("RGB", (size[0], size[1]), "white")
     pen = ImageDraw.Draw(image, "RGBA")
     scale = _SCALE * _OVERSAMPLING
-    for left, top, mark in marks:
+    for mark in drawing.marks:
         if not isinstance(mark, Label):
-            points = [((left + x) * scale, (top + y) * scale) for x, y in mark.points]
+            points = [(x * scale, y * scale) for x, y in mark.points]
             if isinstance(mark, Dots):
                 _paint_dots(pen, mark, points, scale)
             else:
                 _paint_shape(pen, mark, points, scale)
     image = image.reduce(_OVERSAMPLING)
-    for left, top, mark in marks:
+    for mark in drawing.marks:
         if isinstance(mark, Label):
-            _paint_label(image, mark, (left + mark.x) * _SCALE, (top + mark.y) * _SCALE)
+            _paint_label(image, mark, mark.x * _SCALE, mark.y * _SCALE)
     file = io.BytesIO()
     image.save(file, "PNG", dpi=(DOTS_PER_INCH, DOTS_PER_INCH), compress_level=3)
     return file.getvalue()
-
-
-def _placed(drawing: Drawing, left: float, top: float) -> Iterator[tuple[float, float, Shape | Dots | Label]]:
-    for mark in drawing.marks:
-        if isinstance(mark, Inset):
-            yield from _placed(mark.drawing, left + mark.x, top + mark.y)
-        else:
-            yield left, top, mark
 
 
 def _ink(colour: str, opacity: float) -> tuple[int, ...]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from glmspec.report.figures.marks import Dots, Drawing, Inset, Label, Shape
+from glmspec.report.figures.marks import Dots, Drawing, Label, Shape
 from glmspec.report.typeface import FAMILIES
 
 # One path of many dots is far quicker to lay out than many elements, but only dots in different paths add up.
@@ -22,9 +22,7 @@ def to_svg(drawing: Drawing) -> str:
 
 def _elements(drawing: Drawing) -> Iterator[str]:
     for mark in drawing.marks:
-        if isinstance(mark, Inset):
-            yield f'<g transform="translate({mark.x:g} {mark.y:g})">{"".join(_elements(mark.drawing))}</g>'
-        elif isinstance(mark, Dots):
+        if isinstance(mark, Dots):
             yield from _dots(mark)
         else:
             yield _label(mark) if isinstance(mark, Label) else _shape(mark)

@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 
 from markupsafe import Markup, escape
 
-from glmspec.report.charts import Chart, Panels
 from glmspec.report.document import Block, Document, Figure, Section, Table
-from glmspec.report.figures.layout import page_parts, screen_parts
 from glmspec.report.text import printable
 from glmspec.report.writers import Drawn
 from glmspec.report.writers.fitting import Fitted, fit
 from glmspec.report.writers.look import Look
 from glmspec.report.writers.outline import listed_sections, opening_and_rest
+from glmspec.report.writers.page_figures import paper_pictures, screen_pictures
 from glmspec.report.writers.page_tables import table_markup
 from glmspec.report.writers.templating import Templates
 
@@ -66,33 +64,11 @@ class Page:
                 for part in parts
             )
         if isinstance(block, Figure):
-            return render("figure.html", figure=block, pictures=self._pictures(block))
+            chart, room = block.chart, self._look.text_width
+            pictures = paper_pictures(chart, room) if self._on_paper else screen_pictures(chart, self._drawn)
+            return render("figure.html", figure=block, pictures=pictures)
         name = type(block).__name__.lower()
         return render(f"{name}.html", **{name: block})
-
-    def _pictures(self, figure: Figure) -> list[Markup]:
-        """One for each part that a page may end after."""
-        if self._on_paper:
-            return [self._svg(part, "") for part in page_parts(figure.chart)]
-        wide, narrow = screen_parts(figure.chart)
-        kind = "panel" if isinstance(figure.chart, Panels) else "wide" if narrow else ""
-        return [
-            Markup("").join(
-                [*(self._svg(part, kind) for part in wide), *(self._svg(part, "narrow") for part in narrow)]
-            )
-        ]
-
-    def _svg(self, chart: Chart, kind: str) -> Markup:
-        svg = self._drawn(chart, "svg").decode()
-        size = re.search(r'width="(\d+)" height="(\d+)"', svg)
-        assert size
-        width, height = map(int, size.groups())
-        if self._on_paper:
-            shrink = min(1, self._look.text_width / width)
-            style = f"width:{width * shrink:.1f}px;height:{height * shrink:.1f}px"
-        else:
-            style = f"--width:{width}"
-        return Markup(svg.replace("<svg ", f'<svg class="{kind}" style="{style}" aria-hidden="true" ', 1))
 
 
 def _lines(text: str) -> Markup:
