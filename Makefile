@@ -13,7 +13,7 @@ demo: install
 install: .venv/has-base
 
 test: .venv/has-dev
-	$(BIN)/python -m pytest --quiet --numprocesses auto --dist worksteal
+	$(BIN)/python -m pytest --quiet --numprocesses auto --dist loadfile
 
 lint: .venv/has-dev
 	$(BIN)/ruff check .

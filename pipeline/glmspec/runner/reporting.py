@@ -101,7 +101,7 @@ class Reporter:
         from glmspec.rows.workers import as_finished
 
         missing = []
-        for chart in dict.fromkeys(part for chart in self.document.charts() for part in page_parts(chart)):
+        for chart in dict.fromkeys(part for whole in self.document.charts() for part in page_parts(whole)):
             key = Stage("figure", format, {}, {"chart": chart.key}).key
             if product := self._workspace.recall_key(key):
                 self._drawings[chart, format] = product.files[format].read_bytes()
