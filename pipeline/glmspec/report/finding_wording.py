@@ -87,6 +87,12 @@ def _values(code: str, details: Details, say: Wording, label: Callable[[str], st
             return {"fits": details["fits"]}
         case "unseen_level":
             return {"count": details["rows"]}
+        case "sparse_table":
+            smallest = numbers.number(details["min_expected"], 2)
+            return {"small": details["small"], "cells": details["cells"], "smallest": smallest}
+        case "empty_margin":
+            empty = (f"{label(name)} {say.quoted(level)}" for name, own in details["levels"].items() for level in own)
+            return {"names": say.listing(empty, MOST_NAMED)}
         case "group_failed":
             return {"group": say.quoted(details["group"]), "cause": details["cause"]}
         case "merged_levels":
@@ -96,5 +102,7 @@ def _values(code: str, details: Details, say: Wording, label: Callable[[str], st
 
 
 def _as_key(column: str) -> str:
-    """A column's name as it can be typed into a spec."""
-    return column if re.fullmatch(r"\w[\w .]*", column) else json.dumps(column, ensure_ascii=False)
+    """A column's name as it can be typed into a spec. It has no backtick, which marks the spec's words in advice."""
+    if re.fullmatch(r"\w[\w .]*", column):
+        return column
+    return json.dumps(column, ensure_ascii=False).replace("`", r"\x60")

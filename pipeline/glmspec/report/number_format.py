@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from typing import TypeGuard
 
 ABSENT = "–"
@@ -35,6 +36,10 @@ class NumberFormat:
     def count(self, value: Maybe) -> str:
         return self.fixed(value, 0)
 
+    def plain_count(self, value: Maybe) -> str:
+        """A count that weights may have made fractional."""
+        return self.fixed(value, 1 if exists(value) and value % 1 else 0)
+
     def number(self, value: Maybe, digits: int = 3) -> str:
         """To `digits` significant digits, but with all of those before the decimal mark."""
         if not exists(value):
@@ -51,6 +56,10 @@ class NumberFormat:
             return self.number(value)
         text = f"{value:{',' if abs(value) >= 10_000 else ''}.{max(_decimals(value, digits), 0)}f}"
         return (text.rstrip("0").rstrip(".") if "." in text else text).translate(self._marks)
+
+    def typed(self, text: str) -> str:
+        """A number as its user typed it, with this language's decimal mark."""
+        return text.translate(self._marks) if re.fullmatch(r"-?\d*\.?\d+", text) else text
 
     def statistic(self, value: Maybe) -> str:
         return self.fixed(value, 2) if exists(value) and abs(value) < 1e7 else self.number(value)
@@ -99,6 +108,12 @@ class NumberFormat:
             digits = decimals - _decimals(size, 0)
             return self.number(value, digits), self.between(self.number(low, digits), self.number(high, digits))
         texts = [self._beside(number, 0, max(decimals, 0)) for number in (value, low, high)]
+        return texts[0], self.between(*texts[1:])
+
+    def share(self, value: Maybe, low: Maybe, high: Maybe) -> tuple[str, str]:
+        """A probability and its interval in percent, with more decimals for rare events."""
+        decimals = min(max(_decimals(100 * value, 2), 1), _MOST_DIGITS) if exists(value) and value > 0 else 1
+        texts = [self.percent(number, decimals) for number in (value, low, high)]
         return texts[0], self.between(*texts[1:])
 
     def ratio(self, value: Maybe, low: Maybe, high: Maybe) -> tuple[str, str]:

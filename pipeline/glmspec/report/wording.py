@@ -8,10 +8,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from glmspec import reports
+import glmspec.reports
 from glmspec.report.number_format import NumberFormat
 
-FOLDER = Path(reports.__file__).parent
+FOLDER = Path(glmspec.reports.__file__).parent
 
 
 class Wording:

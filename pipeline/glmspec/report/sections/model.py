@@ -1,0 +1,74 @@
+"""One model: its part of the opening, and its section."""
+
+from __future__ import annotations
+
+from glmspec.report.document import Block, Items, Paragraph
+from glmspec.report.sections.alerts import warnings
+from glmspec.report.sections.checks import checks
+from glmspec.report.sections.coefficients import coefficient_table, estimates
+from glmspec.report.sections.context import capitalised, sentences
+from glmspec.report.sections.effect_plots import effect_plots
+from glmspec.report.sections.equation import model_in_words, power_law
+from glmspec.report.sections.fit_statistics import fit_statistics
+from glmspec.report.sections.fitted import Fitted
+from glmspec.report.sections.hypotheses import tests, verdicts
+from glmspec.report.sections.predictions import predictions
+from glmspec.report.sections.risks import risks
+from glmspec.report.sections.selection import outcome, selection_blocks
+from glmspec.report.sections.stability import at_a_glance, stability_blocks
+from glmspec.report.sections.statements import statements
+from glmspec.report.text import Text, strong
+
+
+def what_was_fitted(model: Fitted) -> str:
+    say, result = model.context.say, model.result
+    events, trials = model.details.get("events"), model.details.get("total_trials")
+    sample = say("opening.observations", count=result["n"])
+    if events is not None and (trials or model.details.get("binary")):
+        key = "opening.with_trials" if model.details.get("trials") else "opening.with_events"
+        sample = say(key, sample=sample, count=round(events), trials=round(trials or 0))
+    return sentences(
+        say("opening.fitted", kind=capitalised(model.kind), name=model.outcome, sample=sample),
+        say("opening.dropped", count=result["n_dropped"]) if result.get("n_dropped") else "",
+    )
+
+
+def model_opening(model: Fitted, most_statements: int) -> list[Block]:
+    say, said = model.context.say, list(statements(model))
+    exposure = model.details.get("exposure") if model.scale.quantity == "rate" else None
+    lead = sentences(
+        what_was_fitted(model),
+        say("opening.rate", name=model.labels.with_unit(exposure)) if exposure else "",
+        outcome(model) if model.result.get("selection") else "",
+        say("opening.adjusted") if len(said) > 1 else "",
+        say("opening.corrected") if model.corrected and said else "",
+        "" if said else say("opening.no_terms"),
+    )
+    items: list[Text] = [[strong(subject, "."), " ", text] for subject, text in said[:most_statements]]
+    if len(said) > most_statements:
+        items.append(say("opening.more_terms", count=len(said) - most_statements))
+    items += verdicts(model)
+    law = power_law(model)
+    findings = [finding for finding in model.result["findings"] if finding["code"] != "extrapolation"]
+    return [
+        Paragraph(lead),
+        *([law] if law else []),
+        *([Items(items)] if items else []),
+        *at_a_glance(model),
+        *warnings(model.context, findings, model.labels),
+    ]
+
+
+def model_details(model: Fitted) -> list[Block]:
+    parts = {
+        "model": model_in_words(model),
+        "estimates": [*estimates(model), *risks(model), *effect_plots(model)],
+        "selection": selection_blocks(model),
+        "stability": stability_blocks(model),
+        "tests": tests(model),
+        "predictions": predictions(model),
+        "checks": checks(model),
+        "fit": [*coefficient_table(model), *fit_statistics(model)],
+    }
+    section = model.context.section
+    return [block for key, part in parts.items() for block in section(f"titles.{key}", part, f"{model.id}-on_{key}")]
