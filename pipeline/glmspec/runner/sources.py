@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
+from glmspec.data.needs import needs_of
 from glmspec.errors import Mistakes, Problem, SpecError
 from glmspec.names import suggestion
 from glmspec.progress import advance
 from glmspec.runner.inputs import Inputs
 from glmspec.runner.results import Record, finished
 from glmspec.runner.stage import Product, Stage, Workspace
-from glmspec.spec.usage import wanted_columns
 
 if TYPE_CHECKING:
     from glmspec.data import LoadedSource
@@ -65,8 +65,7 @@ class Sources:
             for part, source in sources.items()
             for key, value in source.model_dump(mode="json").items()
         }
-        has_counts = any(table.count and table.data == name for table in self._spec.tables.values())
-        settings["the choice of columns"] = [sorted(wanted_columns(self._spec, name)), has_counts]
+        settings["the choice of columns"] = needs_of(self._spec, name).key
         files = self._inputs.data_files(str(source.path) for source in sources.values())
         return Stage("data", name, settings, self._inputs.digests(files))
 
