@@ -19,13 +19,14 @@ Tone = int | Literal["muted", "accent"]
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Chart:
-    """`decimal` and `thousands` are the marks for numbers on the axes. Equal charts have equal keys.
+    """`decimal`, `thousands` and `percent` are the marks for numbers on the axes. Equal charts have equal keys.
 
     Writers set `narrow` for a drawing that fits half a page or a phone.
     """
 
     decimal: str = "."
     thousands: str = ","
+    percent: str = "%"
     narrow: bool = False
 
     def to_json(self) -> str:

@@ -37,9 +37,10 @@ class _Tile(NamedTuple):
 
 def draw_mosaic(chart: Mosaic) -> Drawing:
     """The factors split the area in turn across and down, and are named at the top, left, bottom and right."""
-    drawing = Drawing(NARROW_WIDTH if chart.narrow else 600)
     sizes = [len(levels) for _, levels in chart.factors]
-    name_room = drawing.width * 0.2
+    few = math.prod(sizes) <= 9
+    drawing = Drawing(NARROW_WIDTH if chart.narrow else 440 if few else 600)
+    name_room = 70 if chart.narrow else 120
     names = [[wrap(level, name_room, SMALL_SIZE, 2) for level in levels] for _, levels in chart.factors]
     widest = [max(text_width(line, SMALL_SIZE) for lines in factor for line in lines) for factor in names]
     left = widest[1] + 28
@@ -48,7 +49,7 @@ def draw_mosaic(chart: Mosaic) -> Drawing:
     upright = [(widest[side] + 6) * math.prod(sizes[: side + 1 : 2]) > right - left for side in range(len(sizes))]
     depth = [widest[side] if upright[side] else _LINE * max(map(len, names[side])) for side in range(len(sizes))]
     top = depth[0] + 26
-    bottom = top + min(max(260 if chart.narrow else 330, 20 * math.prod(sizes[1::2])), 520)
+    bottom = top + min(max(190 if few else 260, 20 * math.prod(sizes[1::2])), 520)
     area = (left, top, right, bottom)
 
     tiles = list(_split(chart.counts, sizes, _Tile((), area, 0)))

@@ -14,7 +14,8 @@ def panel_plots(panels: Panels) -> list[Plot]:
     """Each panel as a chart that can be drawn by itself."""
     alone = len(panels.plots) == 1 and not panels.narrow
     plots = [
-        replace(plot, narrow=not alone, decimal=panels.decimal, thousands=panels.thousands) for plot in panels.plots
+        replace(plot, narrow=not alone, decimal=panels.decimal, thousands=panels.thousands, percent=panels.percent)
+        for plot in panels.plots
     ]
     if panels.share_y and plots:
         low, high = limits(plots[0].y, [value for plot in plots for value in y_values(plot)])

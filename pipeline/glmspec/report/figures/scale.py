@@ -45,6 +45,7 @@ class Scale:
         self.low, self.high = limits(axis, values)
         self.start, self.end = 0.0, 1.0
         self._marks = str.maketrans({".": chart.decimal, ",": chart.thousands, "-": "−"})
+        self._unit = chart.percent if axis.percent else ""
         self._origin = self._even(self.low)
         self._span = self._even(self.high) - self._origin
 
@@ -106,7 +107,7 @@ class Scale:
             # Years have no separator.
             grouping = "," if largest >= 10_000 else ""
             texts = [f"{value + 0:{grouping}.{count}f}" for value, count in zip(shown, decimals, strict=True)]
-        return [text.translate(self._marks) + "%" * self.axis.percent for text in texts]
+        return [text.translate(self._marks) + self._unit for text in texts]
 
 
 def _tiny(value: float) -> int:

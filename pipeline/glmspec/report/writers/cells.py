@@ -49,5 +49,11 @@ def tint(shade: float) -> str:
 
 
 def stays_with_next(rows: Sequence[Row], index: int) -> bool:
-    """Whether a page must not end after this row: it is a heading, or one of the first or last few."""
+    """Whether a page must not end after this row, which would strand a heading, or one row of a group or table."""
+    if index == len(rows) - 1:
+        return False
+    if rows[index].indent and rows[index + 1].indent:
+        before, after = rows[max(index - 1, 0)], rows[min(index + 2, len(rows) - 1)]
+        if not (before.indent and after.indent):
+            return True
     return rows[index].role == "group" or index < 2 or index >= len(rows) - 3

@@ -18,6 +18,7 @@ INDENT = 1.0
 _LONGEST_WORD = 13
 _LONGEST_HEAD_WORD = 9
 _COMFORTABLE = 14
+_AIR = 2.5
 _WHOLE_UP_TO = 400
 
 
@@ -46,7 +47,7 @@ def fit(table: Table, room: float) -> list[Fitted]:
     parts = []
     for index, columns in enumerate(groups):
         part = table if len(groups) == 1 else _only(table, columns, last=index == len(groups) - 1)
-        widths = _widths([needs[column] for column in columns], room / size, fill=len(columns) > 3)
+        widths = _widths([needs[column] for column in columns], room / size, fill=len(groups) > 1)
         short = _height(part, widths) * size <= _WHOLE_UP_TO
         parts.append(Fitted(part, [width * size for width in widths], size, index > 0, short))
     return parts
@@ -65,7 +66,7 @@ def _width(text: Text, bold: bool) -> float:
 
 def _needs(table: Table) -> list[_Needs]:
     least, cells = [0.6] * len(table.columns), [0.6] * len(table.columns)
-    spanning = []
+    spanning, across = [], 0.0
     for row in table.rows:
         bold = row.role in ("group", "total", "chosen")
         for cell, column, _, _, wraps in place(table, row):
@@ -77,7 +78,9 @@ def _needs(table: Table) -> list[_Needs]:
                 least[column], cells[column] = max(least[column], needed + indent), max(cells[column], whole + indent)
             else:
                 spanning.append((column, cell.span, needed))
+                across = max(across, whole)
     most = list(cells)
+    most[0] += max(across - sum(cells) - 2 * PADDING * (len(cells) - 1), 0)
     for cell, column, *_ in (placed for row in head_rows(table) for placed in row):
         whole = _width(cell.text, True)
         # A long head gets room to stay within about five lines.
@@ -104,7 +107,8 @@ def _widths(needs: list[_Needs], room: float, fill: bool) -> list[float]:
         # Small wishes are met whole, so that a long text doesn't make its short neighbours wrap.
         for rank, index in enumerate(sorted(range(len(needs)), key=lacking.__getitem__)):
             widths[index] += min(lacking[index], max(room - sum(widths), 0) / (len(needs) - rank))
-    total = room if fill else min(room, max(sum(widths) * 1.15, 0.55 * room))
+    airy = sum(widths) + _AIR * len(widths)
+    total = room if fill or airy > 0.8 * room else max(airy, 0.5 * room)
     if sum(widths) > total:
         return [width * total / sum(widths) for width in widths]
     spare = (total - sum(widths)) / len(widths)

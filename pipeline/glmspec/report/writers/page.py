@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from glmspec.report.document import Block, Document, Figure, Section, Table
-from glmspec.report.text import printable
+from glmspec.report.text import plain, printable
 from glmspec.report.writers import Drawn
 from glmspec.report.writers.fitting import Fitted, fit
 from glmspec.report.writers.look import Look
@@ -64,12 +64,16 @@ class Page:
                 for part in parts
             )
         if isinstance(block, Figure):
-            chart, room = block.chart, self._look.text_width
-            pictures = paper_pictures(chart, room) if self._on_paper else screen_pictures(chart, self._drawn)
+            chart, alt, room = block.chart, plain(block.alt), self._look.text_width
+            pictures = paper_pictures(chart, alt, room) if self._on_paper else screen_pictures(chart, self._drawn)
             return render("figure.html", figure=block, pictures=pictures)
         name = type(block).__name__.lower()
         return render(f"{name}.html", **{name: block})
 
 
 def _lines(text: str) -> Markup:
-    return escape(printable(text.rstrip(), keep_lines=True))
+    """A line that wraps goes on at its own indentation, which in YAML has a meaning."""
+    lines = printable(text.rstrip().expandtabs(4), keep_lines=True).splitlines()
+    hangs = (0.6 * (len(line) - len(line.lstrip(" ")) + 2) for line in lines)
+    span = Markup('<span style="padding-left:{0:.1f}em;text-indent:-{0:.1f}em">{1}</span>')
+    return Markup().join(span.format(min(hang, 12), line or " ") for hang, line in zip(hangs, lines, strict=True))

@@ -27,18 +27,19 @@ def screen_pictures(chart: Chart, drawn: Drawn) -> list[Markup]:
     return [Markup(pictures)]
 
 
-def paper_pictures(chart: Chart, room: float) -> list[Markup]:
+def paper_pictures(chart: Chart, alt: str, room: float) -> list[Markup]:
     """One for each part that a page may end after."""
-    return [_paper_picture(lay_out(part), room) for part in page_parts(chart)]
+    return [_paper_picture(lay_out(part), alt, room) for part in page_parts(chart)]
 
 
-def _paper_picture(drawing: Drawing, room: float) -> Markup:
-    """The text is HTML on top of the SVG, where WeasyPrint would set it letter by letter, garbling scripts that join."""
+def _paper_picture(drawing: Drawing, alt: str, room: float) -> Markup:
+    """The text lies on top as HTML. In SVG, WeasyPrint sets it letter by letter, which garbles some scripts."""
     scale = min(1, room / drawing.width)
     labels = "".join(_label(mark, scale) for mark in drawing.marks if isinstance(mark, Label))
     drawing.marks = [mark for mark in drawing.marks if not isinstance(mark, Label)]
     size = f"width:{round(drawing.width) * scale:.1f}px;height:{round(drawing.height) * scale:.1f}px"
-    return Markup(to_svg(drawing).replace("<svg ", f'<svg style="{size}" ', 1) + labels)
+    svg = to_svg(drawing).replace(">", f' style="{size}"><title>{escape(alt)}</title>', 1)
+    return Markup(svg + labels)
 
 
 def _label(label: Label, scale: float) -> str:

@@ -20,7 +20,7 @@ def table_markup(part: Fitted) -> Markup:
     columns = "".join(f'<col style="width:{width:.1f}px">' for width in part.widths)
     if columns:
         attributes += f' style="width:{sum(part.widths):.1f}px;font-size:{part.size:g}px"'
-    elif len(table.columns) > 3:
+    elif len(table.columns) > 4:
         attributes += ' class="full"'
     *spanners, heads = head_rows(table)
     head = "".join(_head_row(row, "spanners") for row in spanners) + _head_row(heads, "heads")
@@ -35,8 +35,6 @@ def _head_row(row: list[Placed], kind: str) -> str:
 def _row(table: Table, index: int, on_paper: bool) -> str:
     row = table.rows[index]
     classes = [row.role] * (row.role != "body") + ["stays"] * (on_paper and stays_with_next(table.rows, index))
-    if index == len(table.rows) - 1 and "stays" in classes:
-        classes.remove("stays")
     cells = (_cell(placed, "row" * placed.stub, _classes(row, placed)) for placed in place(table, row))
     return f"<tr{_attribute('class', ' '.join(classes))}>{''.join(cells)}</tr>"
 
