@@ -55,7 +55,7 @@ def draw_mosaic(chart: Mosaic) -> Drawing:
     tiles = list(_split(chart.counts, sizes, _Tile((), area, 0)))
     for tile in tiles:
         if len(tile.levels) == len(sizes):
-            _draw_tile(drawing, tile.box, chart.counts[tile.cell], chart.residuals[tile.cell] or 0)
+            _draw_tile(drawing, tile.box, chart.counts[tile.cell], chart.residuals[tile.cell] or 0, chart.thousands)
     for side, (factor, _) in enumerate(chart.factors):
         along = [tile for tile in tiles if len(tile.levels) == side + 1 and _on_edge(tile, side, sizes)]
         _name_levels(drawing, [(tile.box, names[side][tile.levels[-1]]) for tile in along], side, area, upright[side])
@@ -96,7 +96,7 @@ def _on_edge(tile: _Tile, side: int, sizes: list[int]) -> bool:
     return all(tile.levels[factor] == (0 if side < 2 else sizes[factor] - 1) for factor in crossing)
 
 
-def _draw_tile(drawing: Drawing, box: _Box, count: float, residual: float) -> None:
+def _draw_tile(drawing: Drawing, box: _Box, count: float, residual: float, thousands: str) -> None:
     left, top, right, bottom = box
     x, y = (left + right) / 2, (top + bottom) / 2
     grade = int(math.copysign((abs(residual) > 2) + (abs(residual) > 4), residual))
@@ -105,8 +105,11 @@ def _draw_tile(drawing: Drawing, box: _Box, count: float, residual: float) -> No
         drawing.marks += [Dots([(x, y)], 2.8, SOFT_INK), Dots([(x, y)], 2, fill if grade else WHITE)]
         return
     drawing.area(corners(left, top, max(right, left + 0.6), max(bottom, top + 0.6)), fill)
-    if grade and min(right - left, bottom - top) >= 10:
-        drawing.text(x, y, "+" if grade > 0 else "−", "middle", colour=WHITE if abs(grade) == 2 else INK)
+    sign = ["+" if grade > 0 else "−"] if grade else []
+    for lines in ([f"{count:,.0f}".replace(",", thousands), *sign], sign):
+        if lines and _LINE * len(lines) <= bottom - top and text_width(lines[0], SMALL_SIZE) + 5 <= right - left:
+            drawing.text(x, y, lines, "middle", SMALL_SIZE, WHITE if abs(grade) == 2 else INK)
+            return
 
 
 def _name_levels(drawing: Drawing, named: list[tuple[_Box, list[str]]], side: int, area: _Box, upright: bool) -> None:

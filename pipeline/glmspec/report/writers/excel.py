@@ -69,17 +69,22 @@ class _Book:
                     bold=row.role in ("group", "total", "chosen"),
                     align=aligns[column],
                     valign="top",
-                    text_wrap=isinstance(value, str) and len(value) > _WIDEST,
+                    text_wrap=isinstance(value, str) and len(value) >= _WIDEST,
                     indent=0 if column else row.indent,
                     bottom=int(line == first + len(rows) - 1),
                     num_format=_number_format(value),
                 )
                 _put(sheet, line, column, value, style)
+        widths = [_width(head, [values[column] for values in rows]) for column, head in enumerate(grid.heads())]
+        for column, width in enumerate(widths):
+            sheet.set_column(column, column, width)
+        # Not every program makes room for text that wraps.
+        for line, values in enumerate([[*grid.heads()], *rows], first - 1):
+            lines = max(len(text) // width + 1 for text, width in zip(map(_text, values), widths, strict=True))
+            if lines > 1:
+                sheet.set_row(line, min(15 * lines, 400))
         for line, note in enumerate(table.notes, first + len(rows) + 1):
             _put(sheet, line, 0, plain(note), self._format(font_size=9, font_color="#55606e"))
-        for column, head in enumerate(grid.heads()):
-            lengths = (len(value) + 3 for values in rows if isinstance(value := values[column], str))
-            sheet.set_column(column, column, min(max([12, min(len(head) + 2, 22), *lengths]), _WIDEST))
         sheet.freeze_panes(first, grid.starts[min(table.stubs, 1)])
         sheet.repeat_rows(2, first - 1)
 
@@ -99,6 +104,14 @@ class _Book:
             style = self._format(bold=True, align=align, text_wrap=True, top=int(line == 2), bottom=1)
             _put(sheet, line, column, head or None, style)
         return line + 1
+
+
+def _text(value: Value) -> str:
+    return value if isinstance(value, str) else ""
+
+
+def _width(head: str, values: list[Value]) -> int:
+    return min(max([12, min(len(head) + 2, 24), *(len(_text(value)) + 3 for value in values)]), _WIDEST)
 
 
 def _put(sheet: Any, line: int, column: int, value: Value, style: Any) -> None:
