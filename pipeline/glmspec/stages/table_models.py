@@ -43,7 +43,7 @@ class Models:
             counts, test = self.table.counts, None
             if counts.ndim == 2 and model == self.independence and (p_value := fisher_exact(counts)) is not None:
                 test = {"kind": "exact", "p_value": p_value}
-            elif simulated := simulate_p_value(counts, model, self.fit(model).fitted, self.seed):
+            elif simulated := simulate_p_value(self.fit(model), model, self.seed):
                 test = {"kind": "simulated", "p_value": simulated.p_value, "simulations": simulated.simulations}
             self._exact[model] = test
         return self._exact[model]

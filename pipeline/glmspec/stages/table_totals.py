@@ -49,9 +49,8 @@ def _suspects_and_rest(levels: Sequence[str]) -> tuple[list[str], Array]:
     """Only the sum of the other levels matters, so they share one place, with the missing ones in a second."""
     suspects = [level for level in levels if sounds_like_total(level)]
     place = {level: at for at, level in enumerate(suspects)}
-    return [*suspects, _REST, _REST], np.array(
-        [*(place.get(level, len(suspects)) for level in levels), len(suspects) + 1]
-    )
+    codes = [*(place.get(level, len(suspects)) for level in levels), len(suspects) + 1]
+    return [*suspects, _REST, _REST], np.array(codes)
 
 
 def _recoded(frame: Frame, codes: Mapping[str, Array]) -> Frame:

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from pytest import approx
+from scipy.special import factorial
 
 from glmspec.stats.tables.counting import margin
 from glmspec.stats.tables.exact import fisher_exact, mantel_haenszel_exact
@@ -8,9 +9,11 @@ from glmspec.stats.tables.hierarchy import decomposition
 from glmspec.stats.tables.loglinear import fit_loglinear
 from glmspec.stats.tables.simulation import simulate_p_value, tables_with_margins
 
+TRIANGLE = ((0, 1), (0, 2), (1, 2))
+
 
 def simulated(counts, model, seed=1):
-    return simulate_p_value(counts, model, fit_loglinear(counts, model).fitted, seed).p_value
+    return simulate_p_value(fit_loglinear(counts, model), model, seed).p_value
 
 
 @pytest.mark.parametrize(
@@ -62,7 +65,25 @@ def test_drawn_tables_keep_the_margins_and_average_to_the_fit(model):
     assert tables.mean(axis=0) == approx(fit_loglinear(counts, model).fitted, abs=0.15)
 
 
-@pytest.mark.parametrize("model", [((0, 2), (1, 2)), ((0, 1), (0, 2), (1, 2))])
+@pytest.mark.parametrize("model", [((0, 2), (1, 2)), TRIANGLE])
 def test_with_large_counts_simulation_agrees_with_chi_squared(model):
     counts = np.random.default_rng(5).poisson(300, (3, 3, 4)).astype(float)
-    assert simulated(counts, model) == approx(fit_loglinear(counts, model).p_value, abs=0.025)
+    assert simulated(counts, model) == approx(fit_loglinear(counts, model).p_value, abs=0.04)
+
+
+def test_walks_agree_with_listing_all_tables():
+    # In a 2×2×2 table, all tables with the two-way margins lie along one chequerboard.
+    counts = np.array([4.0, 1, 2, 3, 1, 4, 3, 2]).reshape(2, 2, 2)
+    board = (-1) ** np.indices(counts.shape).sum(axis=0)
+    tables = [counts + step * board for step in range(-9, 9) if (counts + step * board).min() >= 0]
+    chances = np.array([1 / factorial(table).prod() for table in tables])
+    p_value = chances[chances <= 1.000001 / factorial(counts).prod()].sum() / chances.sum()
+    assert np.mean([simulated(counts, TRIANGLE, seed) for seed in range(5)]) == approx(p_value, abs=0.015)
+
+
+def test_walks_raise_few_false_alarms_in_sparse_tables():
+    rng = np.random.default_rng(1)
+    fits = [fit_loglinear(rng.poisson(1, (3, 3, 3)).astype(float), TRIANGLE) for _ in range(40)]
+    tests = [simulate_p_value(fit, TRIANGLE, seed) for seed, fit in enumerate(fits) if fit.df]
+    p_values = [test.p_value for test in tests if test]
+    assert len(p_values) > 25 and np.mean(np.array(p_values) <= 0.05) < 0.12

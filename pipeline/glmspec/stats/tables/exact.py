@@ -42,6 +42,9 @@ class _Partial:
 def fisher_exact(counts: Array) -> float | None:
     """Fisher's test of an r×c table, or None if too many tables share its margins."""
     table = (counts if counts.shape[0] <= counts.shape[1] else counts.T).astype(np.int64)
+    # The most lopsided margins allow the fewest tables, and even those allow every order of the rows.
+    if math.factorial(len(table)) > MOST_TABLES:
+        return None
     # The largest row and column come last, where they follow from the others.
     rows, columns = np.sort(table.sum(axis=1)), np.sort(table.sum(axis=0))
     tables = _Partial(list(rows[:, None]), np.zeros(1), np.ones(1))

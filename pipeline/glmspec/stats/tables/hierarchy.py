@@ -79,13 +79,17 @@ def independences(model: Hierarchy) -> list[Independence]:
     return list(dict.fromkeys(statements))
 
 
-def homogeneous(model: Hierarchy) -> list[Axes]:
-    """The sets of three or more factors that have every interaction but their joint one."""
-    present = set(all_terms(model))
-    factors = {axis for term in model for axis in term}
-    wider = {tuple(sorted({*term, axis})) for term in present if len(term) > 1 for axis in factors} - present
+def lowest_absent(model: Hierarchy, n_factors: int) -> list[Axes]:
+    """The terms that the model lacks although it has all their parts."""
+    present = {(), *all_terms(model)}
+    wider = {tuple(sorted({*term, axis})) for term in present for axis in range(n_factors)} - present
     complete = (term for term in wider if present.issuperset(itertools.combinations(term, len(term) - 1)))
     return sorted(complete, key=_by_degree)
+
+
+def homogeneous(model: Hierarchy) -> list[Axes]:
+    """The sets of three or more factors that have every interaction but their joint one."""
+    return [term for term in lowest_absent(model, 1 + max(map(max, model))) if len(term) > 2]
 
 
 def _neighbours(model: Hierarchy, axes: set[int]) -> set[int]:

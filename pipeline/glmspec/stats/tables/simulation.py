@@ -6,19 +6,21 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import xlogy
 
 from glmspec.rows.table import Array
 from glmspec.stats.tables.counting import margin
 from glmspec.stats.tables.exact import log_factorial, rarity_threshold
 from glmspec.stats.tables.hierarchy import Axes, Hierarchy, decomposition
-from glmspec.stats.tables.scaling import scale_to_margins
+from glmspec.stats.tables.loglinear import LogLinearFit
+from glmspec.stats.tables.walk import walked_tables
 
 FEWEST, MOST = 999, 99_999
 # How many cells are drawn in all, unless that leaves fewer than the fewest tables; and how many at a time.
 _BUDGET, _BATCH = 1_600_000, 400_000
-# The most cells for which the fewest tables take seconds, when drawn and when also refitted.
-_MOST_CELLS, _MOST_REFITTED_CELLS = 100_000, 5_000
+# The most cells for which the fewest tables take seconds.
+_MOST_CELLS = 100_000
+# Walks get longer until their tables vary nearly as much as they should, or the moves run out.
+_MOVES_PER_CELL, _MOST_MOVES, _ENOUGH_SPREAD = 16, 70_000, 0.9
 # NumPy's hypergeometric sampler stops here.
 _MOST_OBSERVATIONS = 10**9
 
@@ -29,29 +31,36 @@ class Simulated:
     simulations: int
 
 
-def simulate_p_value(counts: Array, model: Hierarchy, fitted: Array, seed: int) -> Simulated | None:
-    """None if the table is too large.
-
-    A decomposable model gets Fisher's test, on tables drawn with the observed margins. No direct way to draw those
-    exists for other models, which get a parametric bootstrap of G².
-    """
-    chain = decomposition(model)
-    if counts.size > (_MOST_CELLS if chain else _MOST_REFITTED_CELLS) or counts.sum() >= _MOST_OBSERVATIONS:
+def simulate_p_value(fit: LogLinearFit, model: Hierarchy, seed: int) -> Simulated | None:
+    """Fisher's test on random tables with the model's margins. None if there is no drawing them in good time."""
+    counts, rng = fit.counts, np.random.default_rng(seed)
+    if counts.size > _MOST_CELLS or counts.sum() >= _MOST_OBSERVATIONS:
         return None
-    rng = np.random.default_rng(seed)
-    affordable = _BUDGET // counts.size // (1 if chain else 8)
-    simulations = min(max(affordable // 1000 * 1000 - 1, FEWEST), MOST)
-    batch, extreme = max(_BATCH // counts.size, 1), 0
-    for done in range(0, simulations, batch):
-        size = min(batch, simulations - done)
-        if chain:
-            rarity = log_factorial(tables_with_margins(counts, chain, size, rng)).reshape(size, -1).sum(axis=1)
-            extreme += int((rarity >= rarity_threshold(counts)).sum())
-        else:
-            extreme += int(
-                (_refitted_deviances(fitted, model, size, rng) >= _deviances(counts, fitted, 1) - 1e-3).sum()
-            )
-    return Simulated((extreme + 1) / (simulations + 1), simulations)
+    chain = decomposition(model)
+    rarities = _drawn_rarities(counts, chain, rng) if chain else _walked_rarities(fit, model, rng)
+    if rarities is None:
+        return None
+    return Simulated((int(np.sum(rarities >= rarity_threshold(counts))) + 1) / (len(rarities) + 1), len(rarities))
+
+
+def _drawn_rarities(counts: Array, chain: list[tuple[Axes, Axes]], rng: np.random.Generator) -> Array:
+    simulations = min(max(_BUDGET // counts.size // 1000 * 1000 - 1, FEWEST), MOST)
+    batch = max(_BATCH // counts.size, 1)
+    sizes = [min(batch, simulations - done) for done in range(0, simulations, batch)]
+    batches = (tables_with_margins(counts, chain, size, rng).reshape(size, -1) for size in sizes)
+    return np.concatenate([log_factorial(tables).sum(axis=1) for tables in batches])
+
+
+def _walked_rarities(fit: LogLinearFit, model: Hierarchy, rng: np.random.Generator) -> Array | None:
+    """A walk that stays near the observed table would find every model plausible."""
+    tries, support = _MOVES_PER_CELL * fit.counts.size, fit.fitted.ravel() > 0
+    while tries <= _MOST_MOVES:
+        tables = walked_tables(fit.counts, model, fit.fitted, FEWEST, tries, rng)
+        # Among all tables with these margins, Pearson's χ² averages about its degrees of freedom.
+        if (tables[support].var(axis=1) / fit.positive).sum() >= _ENOUGH_SPREAD * fit.df:
+            return log_factorial(tables).sum(axis=0)
+        tries *= 4
+    return None
 
 
 def tables_with_margins(counts: Array, chain: list[tuple[Axes, Axes]], size: int, rng: np.random.Generator) -> Array:
@@ -102,16 +111,3 @@ def _without_replacement(pools: Array, size: Array, rng: np.random.Generator) ->
     from_pairs = _without_replacement(np.concatenate([first + second, odd], axis=-1), size, rng)
     from_first = rng.hypergeometric(first, second, from_pairs[..., :half])
     return np.concatenate([from_first, from_pairs[..., :half] - from_first, from_pairs[..., half:]], axis=-1)
-
-
-def _refitted_deviances(fitted: Array, model: Hierarchy, size: int, rng: np.random.Generator) -> Array:
-    drawn = rng.multinomial(round(fitted.sum()), fitted.ravel() / fitted.sum(), size)
-    # As one more factor in every term, all the tables are fitted at once.
-    tables = drawn.T.reshape(*fitted.shape, size).astype(float, order="C")
-    each_apart = tuple((*term, fitted.ndim) for term in model)
-    refitted, _ = scale_to_margins(tables, each_apart, np.broadcast_to(fitted[..., None], tables.shape), 1e-4, 40)
-    return _deviances(tables, refitted, size)
-
-
-def _deviances(tables: Array, fitted: Array, size: int) -> Array:
-    return 2 * (xlogy(tables, tables) - xlogy(tables, fitted)).reshape(-1, size).sum(axis=0)
