@@ -132,3 +132,9 @@ def test_the_cells_of_a_huge_table_go_to_a_file(write, tmp_path, monkeypatch):
     table = glmspec.run(spec, out=tmp_path / "out").to_dict()["tables"]["t"]
     rows = list(csv.DictReader((tmp_path / "out" / table["cells_file"]).read_text().splitlines()))
     assert [(row["eye"], row["observed"]) for row in rows[1:3]] == [("'=1+1", "3"), ("brown", "34")]
+
+
+def test_an_infinite_odds_ratio_is_marked():
+    frame = pd.DataFrame({"a": [0, 1, 1], "b": [0, 0, 1]})
+    table = glmspec.run({"data": "rows.csv", "tables": {"t": {"factors": ["a", "b"]}}}, data={"rows": frame}).to_dict()
+    assert table["tables"]["t"]["odds_ratio"] == {"estimate": None, "ci_low": None, "ci_high": None, "infinite": True}

@@ -25,7 +25,7 @@ MOST_STRATA_LISTED = 1000
 def two_by_two(table: Crosstab, level: float) -> tuple[Record, Record]:
     """What a 2×2 table adds to the result, and to its details."""
     counts, flipped = table.counts, table.counts[:, ::-1]
-    result = {"odds_ratio": asdict(association.odds_ratio(counts, level)), **_risk_contrasts(counts, level)}
+    result = {"odds_ratio": _ratio(association.odds_ratio(counts, level)), **_risk_contrasts(counts, level)}
     details = {
         "comparison": _comparison(table, (0, 1)) | _risks(counts),
         "other_event": _risks(flipped) | _risk_contrasts(flipped, level),
@@ -38,9 +38,7 @@ def stratified(table: Crosstab, level: float) -> tuple[Record, Record]:
     counts, pooled = table.counts, margin(table.counts, (0, 1))
     common = association.common_odds_ratio(counts, level)
     test = {
-        "odds_ratio": common.estimate,
-        "ci_low": common.ci_low,
-        "ci_high": common.ci_high,
+        **_ratio(common, "odds_ratio"),
         **asdict(Test.of(association.mantel_haenszel_statistic(counts), 1)),
         "homogeneity": _homogeneity(counts, common.estimate),
     }
@@ -49,9 +47,9 @@ def stratified(table: Crosstab, level: float) -> tuple[Record, Record]:
     strata = list(table.levels.values())[2]
     details = {
         "comparison": _comparison(table, (0, 1, 2)) | _risks(pooled),
-        "pooled_odds_ratio": asdict(association.odds_ratio(pooled, level)),
+        "pooled_odds_ratio": _ratio(association.odds_ratio(pooled, level)),
         "strata": [
-            {"level": name, "n": int(counts[..., at].sum()), **asdict(association.odds_ratio(counts[..., at], level))}
+            {"level": name, "n": int(counts[..., at].sum()), **_ratio(association.odds_ratio(counts[..., at], level))}
             for at, name in enumerate(strata if len(strata) <= MOST_STRATA_LISTED else [])
         ],
     }
@@ -69,7 +67,7 @@ def _homogeneity(counts: Array, common_odds_ratio: float) -> Record:
 def reversals(table: Crosstab, level: float) -> list[Record]:
     return [
         _comparison(table, found.axes, found.rows, found.columns)
-        | {"pooled": asdict(found.pooled), "adjusted": asdict(found.adjusted)}
+        | {"pooled": _ratio(found.pooled), "adjusted": _ratio(found.adjusted)}
         | {"strata": found.strata, "reversed": found.reversed}
         for found in find_reversals(table.counts, level)
     ]
@@ -88,6 +86,12 @@ def _comparison(table: Crosstab, axes: Axes, rows: Axes = (0, 1), columns: Axes 
     }
 
 
+def _ratio(ratio: association.Interval, key: str = "estimate") -> Record:
+    """JSON has only null for both an infinite ratio and one that doesn't exist."""
+    infinite = {"infinite": True} if math.isinf(ratio.estimate) else {}
+    return {key: ratio.estimate, "ci_low": ratio.ci_low, "ci_high": ratio.ci_high, **infinite}
+
+
 def _risks(counts: Array) -> Record:
     reference, risk = association.risks(counts).tolist()
     return {"risk": risk, "reference_risk": reference}
@@ -95,6 +99,6 @@ def _risks(counts: Array) -> Record:
 
 def _risk_contrasts(counts: Array, level: float) -> Record:
     return {
-        "risk_ratio": asdict(association.risk_ratio(counts, level)),
+        "risk_ratio": _ratio(association.risk_ratio(counts, level)),
         "risk_difference": asdict(association.risk_difference(counts, level)),
     }

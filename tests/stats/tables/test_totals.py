@@ -54,6 +54,11 @@ def test_real_levels_stay(counts, last):
     assert doubtful_total(counts, names(counts, last, "x")) is None
 
 
+def test_a_chance_sum_beside_a_real_total_stays():
+    counts = with_sums(np.array([[2.0, 2, 4], [4, 0, 4]]), 0)
+    assert find_totals(counts, names(counts, "Total", "third")) == {0: [2]}
+
+
 def test_a_total_with_a_slip_is_doubtful():
     counts = with_sums(EYES, 0)
     counts[1, 0] = 43

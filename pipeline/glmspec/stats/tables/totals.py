@@ -20,8 +20,8 @@ Totals = dict[int, list[int]]
 
 _PLAIN_NAME = re.compile(r"\W*((grand|row|column)\W*)?(totals?|sums?|\w*summen?|(ins)?gesamt|overall|[σ∑])\W*")
 _LIKELY_NAME = re.compile(r"total|summe|gesamt|∑|\b(sums?|alle?|overall|both|beide|zusammen|margin|combined|σ)\b")
-# Sums that would agree by chance more often than this prove nothing.
-_CHANCE = 1e-4
+# Sums that would agree by chance more often than this prove nothing. A file with other totals needs less proof.
+_CHANCE, _CHANCE_BESIDE_OTHERS = 1e-4, 1e-2
 _MOST_GUESSES = 256
 
 
@@ -47,8 +47,9 @@ def find_totals(counts: Array, levels: Sequence[Sequence[str]]) -> Totals:
             found[axis] = candidates
         elif (at := _sum_of_others(slices)) is not None:
             unnamed[axis] = at
+    chance = _CHANCE_BESIDE_OTHERS if found or len(unnamed) > 1 else _CHANCE
     for axis, at in unnamed.items():
-        if found or len(unnamed) > 1 or _beyond_chance(_slices(rest, axis), at):
+        if _beyond_chance(_slices(rest, axis), at, chance):
             found[axis] = [at]
     return dict(sorted(found.items()))
 
@@ -113,8 +114,8 @@ def _sum_of_others(slices: Array) -> int | None:
     return at if np.count_nonzero(sums) > 2 and np.array_equal(2 * slices[at], slices.sum(axis=0)) else None
 
 
-def _beyond_chance(slices: Array, at: int) -> bool:
+def _beyond_chance(slices: Array, at: int, chance: float) -> bool:
     planned = np.allclose(slices * slices.sum(), np.outer(slices.sum(axis=1), slices.sum(axis=0)), rtol=1e-12)
     # Two Poisson counts of mean m are equal with probability near 1 / √(4πm).
     log_chance = -0.5 * np.log(4 * np.pi * slices[at][slices[at] > 0]).sum()
-    return not planned and bool(log_chance < math.log(_CHANCE))
+    return not planned and bool(log_chance < math.log(chance))
