@@ -107,9 +107,7 @@ VARIANCES = {
 
 _COUNTS = ("poisson", "binomial", "quasipoisson", "quasibinomial")
 CRITERIA = {
-    "cp": CriterionEntry(
-        "selection.information:cp", "Mallows' Cp", families=("gaussian",), needs_identity_link=True
-    ),
+    "cp": CriterionEntry("selection.information:cp", "Mallows' Cp", families=("gaussian",), needs_identity_link=True),
     "aic": CriterionEntry("selection.information:aic", "Akaike's information criterion", needs_likelihood=True),
     "aicc": CriterionEntry("selection.information:aicc", "AIC corrected for small samples", needs_likelihood=True),
     "bic": CriterionEntry("selection.information:bic", "the Bayesian information criterion", needs_likelihood=True),

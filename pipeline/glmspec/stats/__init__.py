@@ -1,9 +1,9 @@
 """The statistics, usable without a spec: row blocks in, dataclasses out.
 
-    frame = Frame({"x": x}, np.arange(len(x)))
-    model = Model(Sample.of(Rows.of(frame, y)), Design.of([Term.of("x")], levels={}), likelihood_of("poisson"))
-    fit = fit_model(model)
-    fit.coefficients, fit.information(), fit.information(observed=True)
+frame = Frame({"x": x}, np.arange(len(x)))
+model = Model(Sample.of(Rows.of(frame, y)), Design.of([Term.of("x")], levels={}), likelihood_of("poisson"))
+fit = fit_model(model)
+fit.coefficients, fit.information(), fit.information(observed=True)
 """
 
 from glmspec.rows.table import Frame

@@ -183,7 +183,9 @@ class Design:
                     coded.append(Coded(positions, codes, values))
                     continue
                 for cell, position in enumerate(positions.tolist()):
-                    column = values if codes is None else (codes == cell) if values is None else values * (codes == cell)
+                    column = (
+                        values if codes is None else (codes == cell) if values is None else values * (codes == cell)
+                    )
                     np.subtract(column, shifts[position], out=dense[self._dense_row[position]])  # type: ignore[arg-type]
         return Matrix(dense, self.dense_positions, tuple(coded), self.width)
 

@@ -71,7 +71,9 @@ class Likelihood:
     @cached_property
     def can_separate(self) -> bool:
         """Whether some response is fitted best by an infinite η."""
-        reached = (math.isfinite(mean) and math.isinf(eta) for mean, eta in zip(self.mean_range, self._ends, strict=True))
+        reached = (
+            math.isfinite(mean) and math.isinf(eta) for mean, eta in zip(self.mean_range, self._ends, strict=True)
+        )
         return self.family.allows_zero and any(reached)
 
     def pull(self, y: Array) -> Array:

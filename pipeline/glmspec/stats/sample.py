@@ -29,7 +29,9 @@ class Rows:
     def of(
         cls, frame: Frame, y: Array, prior: Array | float = 1, frequency: Array | float = 1, offset: Array | float = 0
     ) -> Rows:
-        return cls(frame, y, *(np.broadcast_to(np.asarray(part, float), y.shape) for part in (prior, frequency, offset)))
+        return cls(
+            frame, y, *(np.broadcast_to(np.asarray(part, float), y.shape) for part in (prior, frequency, offset))
+        )
 
     def __len__(self) -> int:
         return len(self.y)
@@ -69,7 +71,9 @@ class Sample:
 
     @cached_property
     def _totals(self) -> tuple[int, float, float, float]:
-        return self.blocks.reduce(lambda rows: (len(rows), rows.frequency.sum(), rows.weight.sum(), rows.weight @ rows.y))
+        return self.blocks.reduce(
+            lambda rows: (len(rows), rows.frequency.sum(), rows.weight.sum(), rows.weight @ rows.y)
+        )
 
     @property
     def stored_rows(self) -> int:

@@ -35,11 +35,15 @@ def influence(fit: Fit, most: int) -> Influence:
     def largest(block: FittedRows) -> Influence:
         hat = leverage(block)
         distances = cooks_distances(block, hat, scale)
-        found = Influence(hat.max(initial=0), int((distances > INFLUENTIAL).sum()), block.rows.frame.rows, hat, distances)
+        found = Influence(
+            hat.max(initial=0), int((distances > INFLUENTIAL).sum()), block.rows.frame.rows, hat, distances
+        )
         return _top(found, most)
 
     def joined(left: Influence, right: Influence) -> Influence:
-        lists = zip((left.rows, left.leverages, left.distances), (right.rows, right.leverages, right.distances), strict=True)
+        lists = zip(
+            (left.rows, left.leverages, left.distances), (right.rows, right.leverages, right.distances), strict=True
+        )
         counts = max(left.max_leverage, right.max_leverage), left.influential + right.influential
         return _top(Influence(*counts, *map(np.concatenate, lists)), most)
 
@@ -56,4 +60,6 @@ def _top(found: Influence, most: int) -> Influence:
     cutoff = np.partition(keys, most)[most] if len(keys) > most else np.nan
     kept = np.flatnonzero(keys <= (np.inf if np.isnan(cutoff) else cutoff))
     kept = kept[np.argsort(keys[kept], kind="stable")[:most]]
-    return Influence(found.max_leverage, found.influential, found.rows[kept], found.leverages[kept], found.distances[kept])
+    return Influence(
+        found.max_leverage, found.influential, found.rows[kept], found.leverages[kept], found.distances[kept]
+    )

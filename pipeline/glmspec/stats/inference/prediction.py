@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -17,11 +18,11 @@ from glmspec.stats.links import Inverse
 from glmspec.stats.matrix import Matrix
 
 DRAWS = 20_000
-# For a file of more rows than this grid has points, intervals are simulated on the grid and interpolated.
-GRID = (96, 4)
+# For a file of more rows than this grid of η, errors and weights has points, intervals are interpolated.
+GRID = (64, 4, 12)
 
-# From η and its standard error to the two ends of an interval.
-Interval = Callable[[Array, Array], Array]
+# From η, its standard error and the observation's weight to the two ends of an interval.
+Interval = Callable[[Array, Array, Array], Array]
 
 
 def mean_interval(likelihood: Likelihood, eta: Array, margin: Array) -> Array:
@@ -71,15 +72,15 @@ class Forecaster:
     def confidence(self, eta: Array, std_error: Array, level: float) -> Array:
         return mean_interval(self.likelihood, eta, critical_value(level, self.df) * std_error)
 
-    def new_observation(self, eta: Array, std_error: Array, level: float, seed: int, prior: Array | float = 1) -> Array:
+    def new_observation(self, eta: Array, std_error: Array, prior: Array, level: float, seed: int) -> Array:
         """Exact for the linear model. Otherwise η is drawn from its distribution, and a response given that."""
         if self.likelihood.linear:
             margin = critical_value(level, self.df) * np.sqrt(std_error**2 + self.dispersion / prior)
             return np.array([eta - margin, eta + margin])
-        ends, priors = np.full((2, len(eta)), np.nan), np.broadcast_to(prior, eta.shape)
+        ends = np.full((2, len(eta)), np.nan)
         if self.dispersion > 0:
-            for row in np.flatnonzero(np.isfinite(eta + std_error + priors)):
-                ends[:, row] = self._simulated(eta[row], std_error[row], priors[row], level, seed)
+            for row in np.flatnonzero(np.isfinite(eta + std_error + prior)):
+                ends[:, row] = self._simulated(eta[row], std_error[row], prior[row], level, seed)
         return ends
 
     @np.errstate(all="ignore")
@@ -99,28 +100,31 @@ class Forecaster:
             ends = np.array([np.floor(ends[0] * prior + 1e-9), np.ceil(ends[1] * prior - 1e-9)]) / prior
         return np.where(np.abs(ends) < 1e17, ends, np.nan) if mean.max() >= 1e100 else ends
 
-    def for_many_rows(self, eta: Array, std_error: Array, level: float, seed: int) -> Interval:
-        """Intervals for new observations whose η and errors are spread like these."""
-        finite = np.isfinite(eta + std_error)
-        if self.likelihood.linear or finite.sum() <= math.prod(GRID):
-            return lambda eta, std_error: self.new_observation(eta, std_error, level, seed)
-        etas, errors = (
-            np.unique(np.concatenate([np.quantile(values[finite], shares), np.linspace(*_span(values[finite]), size)]))
-            for values, shares, size in (
-                (eta, np.linspace(0, 1, GRID[0] // 2), GRID[0] // 2),
-                (std_error, np.array([0.5, 0.95]), GRID[1]),
-            )
-        )
-        grid = np.array([self.new_observation(etas, np.full(len(etas), error), level, seed) for error in errors])
-
-        def interpolated(eta: Array, std_error: Array) -> Array:
-            shares = np.array([np.interp(std_error, errors, node) for node in np.eye(len(errors))])
-            at_eta = np.array([[np.interp(eta, etas, end) for end in ends] for ends in grid])
-            ends = np.einsum("gr,ger->er", shares, at_eta)
-            return np.rint(ends) if self.likelihood.family.discrete else ends
-
-        return interpolated
+    def for_many_rows(self, outline: Array, level: float, seed: int) -> Interval:
+        """Intervals for new observations whose η, errors and weights are spread like the rows of `outline`."""
+        axes = [_nodes(values, size) for values, size in zip(outline, GRID, strict=True)] if outline.size else []
+        if self.likelihood.linear or outline.shape[1] <= math.prod(map(len, axes)):
+            return partial(self.new_observation, level=level, seed=seed)
+        points = [values.ravel() for values in np.meshgrid(*axes, indexing="ij")]
+        grid = self.new_observation(*points, level, seed).reshape(2, *map(len, axes))  # type: ignore[call-arg]
+        return partial(_interpolated, axes, grid, self.likelihood.family.discrete)
 
 
-def _span(values: Array) -> tuple[float, float]:
-    return values.min(), values.max()
+def _nodes(values: Array, size: int) -> Array:
+    """All the distinct values if they are few, else a mix of quantiles and even steps."""
+    distinct = np.unique(values)
+    if len(distinct) <= size:
+        return distinct
+    shares = np.linspace(0, 1, size // 2 + 1)
+    return np.unique(np.concatenate([np.quantile(values, shares), distinct[0] + shares * np.ptp(distinct)]))
+
+
+def _interpolated(axes: list[Array], grid: Array, whole: bool, eta: Array, std_error: Array, prior: Array) -> Array:
+    from scipy import ndimage
+
+    values = (eta, std_error, prior)
+    known = np.isfinite(eta + std_error + prior)
+    places = [np.interp(own[known], axis, np.arange(len(axis))) for own, axis in zip(values, axes, strict=True)]
+    ends = np.full((2, len(eta)), np.nan)
+    ends[:, known] = [ndimage.map_coordinates(end, places, order=1, mode="nearest") for end in grid]
+    return np.rint(ends * prior) / prior if whole else ends

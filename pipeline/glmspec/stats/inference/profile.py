@@ -61,17 +61,21 @@ class Profile:
         return max(found.value - self._top.value, 0.0) if found else math.nan
 
     def intervals(self, level: float, dispersion: float) -> tuple[Array, Array]:
-        fit, target = self.fit, critical_value(level) * math.sqrt(dispersion)
-        ends = np.full((2, fit.design.width), np.nan)
-        wanted = np.flatnonzero(~fit.aliased & ~fit.infinite) if target > 0 else []
+        fit = self.fit
+        ends, wanted = np.full((2, fit.design.width), np.nan), np.flatnonzero(~fit.aliased & ~fit.infinite)
         for done, index in enumerate(wanted):
             progress.advance("Profiling intervals", done, len(wanted))
-            ends[:, index] = [fit.coefficients[index] + self._distance(index, side, target) for side in (-1, 1)]
+            ends[:, index] = self.interval(np.arange(fit.design.width) == index, level, dispersion)
         return ends[0], ends[1]
 
-    def _distance(self, index: int, side: int, target: float) -> float:
+    def interval(self, weights: Array, level: float, dispersion: float) -> Array:
+        """For one combination of the coefficients."""
+        fixed, target = weights[None] @ self._to_design, critical_value(level) * math.sqrt(dispersion)
+        distances = [self._distance(fixed, side, target) if target > 0 else math.nan for side in (-1, 1)]
+        return weights @ self.fit.coefficients + np.array(distances)
+
+    def _distance(self, fixed: Array, side: int, target: float) -> float:
         """Newton's method on the root of the rise, which is nearly straight, inside a shrinking bracket."""
-        fixed = self._to_design[[index]]
         towards = side * self._towards(fixed)[:, 0]
         unit = float(np.linalg.norm(fixed @ self.fit.root))
         if self.fit.likelihood.linear:
@@ -90,7 +94,9 @@ class Profile:
                     return side * proposal
             elif outer - inner < CLOSE * unit:
                 return math.nan
-            distance = proposal if inner < proposal < min(outer, 4 * distance) else min((inner + outer) / 2, 4 * distance)
+            distance = (
+                proposal if inner < proposal < min(outer, 4 * distance) else min((inner + outer) / 2, 4 * distance)
+            )
             if distance > 1e8 * unit:
                 break
         return math.nan

@@ -34,10 +34,10 @@ class Uncertainty:
     dispersion: float
     # Infinite where the dispersion is known, which turns t and F into z and χ².
     df: float
-    errors: Errors = Errors()  # noqa: RUF009
+    errors: Errors = Errors()
 
     @classmethod
-    def of(cls, fit: Fit, errors: Errors = Errors()) -> Uncertainty:  # noqa: B008, RUF009
+    def of(cls, fit: Fit, errors: Errors = Errors()) -> Uncertainty:
         root = _sandwich_root(fit, errors) if errors.robust else fit.root * math.sqrt(fit.dispersion)
         return cls(fit, root, fit.dispersion, fit.df_residual if fit.family.free_dispersion else math.inf, errors)
 
@@ -70,10 +70,14 @@ class Uncertainty:
         blind = basis.to_design(basis.blind_direction)
         return np.abs(weights @ blind) <= 1e-7 * (1 + np.abs(weights) @ np.abs(blind))
 
+    def finite(self, weights: Array) -> bool:
+        """Two infinite coefficients can still have a finite difference."""
+        return bool(self.determined(weights[weights[:, self.fit.infinite].any(axis=1)]).all())
+
     def wald(self, weights: Array, values: Array | float = 0.0) -> Test:
         """That every row's combination equals its value. The rows must be independent."""
         spread = self.design_root @ weights.T
-        if not len(weights) or not np.isfinite(spread).all() or (weights[:, self.fit.infinite] != 0).any():
+        if not len(weights) or not np.isfinite(spread).all() or not self.finite(weights):
             return Test.of(math.nan, len(weights), self.df)
         sizes = np.linalg.norm(spread, axis=0)
         if len(spread) < len(weights) or not sizes.all():

@@ -92,7 +92,9 @@ class Scored(Criterion):
         new = [index for index, key in enumerate(keys) if key not in self.entries]
         if new:
             scores, sizes, extras = self.evaluate(subsets[new])
-            fields = zip(np.where(np.isnan(scores), np.inf, scores).tolist(), sizes.tolist(), extras.tolist(), strict=True)
+            fields = zip(
+                np.where(np.isnan(scores), np.inf, scores).tolist(), sizes.tolist(), extras.tolist(), strict=True
+            )
             self.entries.update(zip((keys[index] for index in new), map(Entry._make, fields), strict=True))
             self.fits += len(new) * self.fits_per_model
         return np.array([self.entries[key].score for key in keys])

@@ -68,7 +68,9 @@ class Information(Scored):
             return Outlook(importance)
 
         def floors(order: Array) -> Array:
-            own_sizes, own_alone, own_together = (np.take_along_axis(a, order, axis=1) for a in (sizes, alone, together))
+            own_sizes, own_alone, own_together = (
+                np.take_along_axis(a, order, axis=1) for a in (sizes, alone, together)
+            )
             later = own_sizes.sum(axis=1, keepdims=True) - own_sizes.cumsum(axis=1)
             rank = ranks[:, None] - own_sizes
             if least_rises is None:

@@ -29,7 +29,7 @@ class Settings:
     keep: int | None = 10
     max_fits: int | None = None
     alpha: float = 0.05
-    folds: Folds = Folds()  # noqa: RUF009
+    folds: Folds = Folds()
     holdout: float | Sample = 0.5
     loss: str = "deviance"
     errors: Errors = Errors()  # noqa: RUF009

@@ -28,7 +28,9 @@ class Splits:
 def _by_fold(sample: Sample, folds: Array, column: str = FOLD) -> Splits:
     def make(index: int) -> tuple[Sample, Sample]:
         fold = folds[index]
-        return sample.where(lambda rows: rows.frame[column] != fold), sample.where(lambda rows: rows.frame[column] == fold)
+        return sample.where(lambda rows: rows.frame[column] != fold), sample.where(
+            lambda rows: rows.frame[column] == fold
+        )
 
     return Splits(len(folds), make)
 
@@ -78,9 +80,8 @@ def _dealt(sample: Sample, turns: Callable[[int], Array], count: int, settings: 
     seed, whole_rows = settings.seed, settings.resampled
     if group := (settings.folds.column if settings.folds.kind == "group" else settings.errors.cluster):
         present = sample.levels_present(group)
-        fold_of = np.zeros(present.max() + 1, int)
-        fold_of[np.random.default_rng(seed).permutation(present)] = turns(len(present))
-        return sample.changed(lambda rows: _with_folds(rows, fold_of[rows.frame[group]]))
+        fold_of = np.random.default_rng(seed).permutation(turns(len(present)))
+        return sample.changed(lambda rows: _with_folds(rows, fold_of[np.searchsorted(present, rows.frame[group])]))
     binary = sample.binary
 
     def deal(rows: Rows) -> Rows:

@@ -77,8 +77,10 @@ def _resampled(model: Model, settings: Settings, seed: int) -> Sample:
     group = settings.errors.cluster or (settings.folds.column if settings.folds.kind == "group" else None)
     if group:
         present = model.sample.levels_present(group)
-        copies = np.bincount(np.random.default_rng(seed).choice(present, len(present)), minlength=present.max() + 1)
-        return model.sample.changed(lambda rows: rows.repeated(rows.frequency * copies[rows.frame[group]]))
+        copies = np.bincount(np.random.default_rng(seed).integers(len(present), size=len(present)), None, len(present))
+        return model.sample.changed(
+            lambda rows: rows.repeated(rows.frequency * copies[np.searchsorted(present, rows.frame[group])])
+        )
 
     def draw(rows: Rows) -> Rows:
         random, total = rows.random(seed), int(rows.frequency.sum())

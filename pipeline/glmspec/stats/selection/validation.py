@@ -180,7 +180,9 @@ class LinearLeaveOneOut(Validation):
         full = self.whole.fit(np.ones(len(self.whole.optional), bool))
         if full and model.design.has_categories:
             leverage = full.leverage()
-            alone = np.concatenate(list(full.fitted.each(lambda block: block.rows.frame.rows[leverage(block) > 0.9999])))
+            alone = np.concatenate(
+                list(full.fitted.each(lambda block: block.rows.frame.rows[leverage(block) > 0.9999]))
+            )
             for number in alone:
                 row = model.sample.where(lambda rows, number=number: rows.frame.rows == number)  # type: ignore[misc]
                 rest = model.sample.where(lambda rows, number=number: rows.frame.rows != number)  # type: ignore[misc]

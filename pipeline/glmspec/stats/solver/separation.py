@@ -62,7 +62,7 @@ def disproved(descent: Descent) -> bool:
 def find_separation(objective: Deviance, sample: Sample, descent: Descent) -> Separation | None:
     likelihood, outer = objective.likelihood, objective.basis
     beta = outer.pad(descent.point.beta)
-    limit = VANISHING * descent.point.scale
+    limit = max(VANISHING * descent.point.scale, 100 * descent.point.noise)
 
     @np.errstate(all="ignore")
     def suspects(block: tuple[Rows, Matrix]) -> Array:
