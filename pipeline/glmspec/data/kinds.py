@@ -20,6 +20,8 @@ FEW_VALUES = 10
 STRAY_SHARE = 0.1
 
 _BAND = re.compile(r"(?:[<>≤≥]=? ?)\d+|\d+ ?\+|\d+ ?(?:[-–]|to|bis) ?\d+|\d+ (?:or|and|und|oder) \w+")
+# Such words stand in for a value, so they don't speak for a category.
+_NO_VALUE = re.compile(r"\W+|#.*|-?inf|nan|null|none|n[./]? ?[ad]\.?|k\. ?a\.|missing|unknown", re.IGNORECASE)
 _WITH_UNIT = re.compile(r"([-+−]?[\d.,][\d.,' ]*?) ?([^\d\s.,)−-][^\d]{0,11})")
 _DRESSED = re.compile(r"[(<>≤≥~]? ?[-+−]?\d[\d.,' ]*[-)*]?|[-+]?[.,]\d+")
 
@@ -50,10 +52,12 @@ def kind_of(column: RawColumn) -> Kind:
     if rows_of[kind] >= (1 - STRAY_SHARE) * rows:
         return kind
     are_bands = distinct[kind] <= FEW_VALUES and not dated and all(map(_BAND.fullmatch, others))
-    if not are_bands and distinct[kind] > len(others):
+    if are_bands:
+        return "category"
+    telling = [word for word in others if not _NO_VALUE.fullmatch(word)]
+    if distinct[kind] > len(telling) or (distinct[kind] == len(telling) > 1 and 2 * rows_of[kind] > rows):
         return kind
-    if not are_bands:
-        _refuse_disguised_numbers(column, others)
+    _refuse_disguised_numbers(column, others)
     return "category"
 
 

@@ -51,12 +51,12 @@ def _reader(module: str) -> ModuleType:
     return import_module(f"{__name__}.{module}")
 
 
-def optional(package: str, extra: str, purpose: str) -> ModuleType:
+def optional(package: str, to_install: str, purpose: str) -> ModuleType:
     try:
         return import_module(package)
     except ImportError:
         cause = f"{purpose} needs the package {package}, which is not installed."
-        raise MachineError(Problem(cause, f'Run: pip install "glmspec[{extra}]"')) from None
+        raise MachineError(Problem(cause, f"Run: pip install {to_install}")) from None
 
 
 @contextmanager

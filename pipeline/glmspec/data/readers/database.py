@@ -21,9 +21,13 @@ from glmspec.rows.blocks import BLOCK_ROWS
 Run = Callable[[str], tuple[Sequence[str], Callable[[int], Sequence[Sequence[Any]]]]]
 
 _SQLITE_READS = {sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE}
-_MYSQL = ("SET SESSION TRANSACTION READ ONLY", "pymysql", "mysql")
-# System → what makes it read-only, its driver, and the extra that installs it. Each driver sends one statement only.
-_SERVERS = {"postgresql": ("SET TRANSACTION READ ONLY", "psycopg", "postgres"), "mysql": _MYSQL, "mariadb": _MYSQL}
+_MYSQL = ("SET SESSION TRANSACTION READ ONLY", "pymysql", "SQLAlchemy pymysql")
+# System → what makes it read-only, its driver, and what to install. Each driver sends one statement only.
+_SERVERS = {
+    "postgresql": ("SET TRANSACTION READ ONLY", "psycopg", 'SQLAlchemy "psycopg[binary]"'),
+    "mysql": _MYSQL,
+    "mariadb": _MYSQL,
+}
 
 
 def open_query(name: str, request: Request, folder: Path) -> Opened:
@@ -105,9 +109,9 @@ def _only_reading(action: int, table: str | None, *_: str | None) -> int:
 
 @contextmanager
 def _server(address: Address, system: str) -> Iterator[Run]:
-    read_only, driver, extra = _SERVERS[system]
-    sqlalchemy = optional("sqlalchemy", extra, "Reading from a database server")
-    optional(driver, extra, "Reading from this database")
+    read_only, driver, to_install = _SERVERS[system]
+    sqlalchemy = optional("sqlalchemy", to_install, "Reading from a database server")
+    optional(driver, to_install, "Reading from this database")
     url = sqlalchemy.make_url(f"{system}+{driver}://{address.url.partition('://')[2]}")
     # These options would let one query hold several statements, or run outside the read-only transaction.
     url = url.difference_update_query(["client_flag", "autocommit", "init_command"])

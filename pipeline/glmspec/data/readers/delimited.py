@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import codecs
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -17,9 +16,9 @@ from glmspec.data.cells import Opened, RawBlock, Request, cells_of_text, missing
 from glmspec.data.kinds import declared_mark
 from glmspec.data.readers.footer import Footer
 from glmspec.data.readers.header import SEARCHED_ROWS, Header, Record, chosen_columns, extent, find_header, no_header
-from glmspec.data.readers.text_bytes import Chunk, Content, chunks_of, content_of, end_of_rows
+from glmspec.data.readers.text_bytes import Chunk, Content, chunks_of, content_of, count_of, end_of_rows
 from glmspec.data.readers.text_rows import GAPS, NO_SEPARATOR, SPACES, Layout, records_of
-from glmspec.data.spelling import clean, marks_shown
+from glmspec.data.spelling import clean, mark_shown
 from glmspec.errors import Place
 
 SEPARATORS = ("\t", ";", ",", "|", SPACES, GAPS)
@@ -114,10 +113,10 @@ def _has_row_names(header: Header, sample: Sequence[Record], lines: Sequence[byt
 
 def _mark_shown(sample: Sequence[Record]) -> str | None:
     """The mark of the columns that show one, if they agree."""
-    marks: Counter[str] = Counter()
+    marks: set[str] = set()
     for column in zip(*(cells for _, cells in sample if len(cells) >= len(sample[0][1]) > 0), strict=False):
         marked = (clean(cell) for cell in column if "." in cell or "," in cell)
-        marks.update(marks_shown(islice(marked, 30)))
+        marks.update(islice(filter(None, map(mark_shown, islice(marked, 30))), 3))
     return next(iter(marks)) if len(marks) == 1 else None
 
 
@@ -130,7 +129,7 @@ def _all_records(content: Content, separator: str, chunks: Sequence[Chunk]) -> I
 def _last_records(content: Content, separator: str, chunk: Chunk, newline: bytes) -> list[Record]:
     data = content.read(chunk.start, chunk.stop)
     cut = end_of_rows(data[:-TAIL_BYTES], newline, separator)
-    line = chunk.first_line + len(data[:cut].splitlines())
+    line = chunk.first_line + count_of(data, newline, cut)
     return list(records_of(content.text(data[cut:], line), separator, line))
 
 

@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from statistics import median_high, median_low
 from typing import TYPE_CHECKING, Any
 
 from glmspec.data.cells import is_stored_number, missing_words, text_of
@@ -70,7 +71,7 @@ class Footer:
 
     def _is_note(self, row: Row, above: Sequence[Row], follows_gap: bool) -> bool:
         filled, shapes = _filled(row), [_filled(other) for other in above[:20]]
-        start, usual = min(shape[0] for shape in shapes), sorted(map(len, shapes))[len(shapes) // 2]
+        start, usual = median_low(shape[0] for shape in shapes), median_high(map(len, shapes))
         first = _text(row, filled[0])
         if filled[0] > start or not isinstance(row[filled[0]], str) or is_number(first) or reading_of(first):
             return False
@@ -79,7 +80,7 @@ class Footer:
             return False
         is_worded = bool(_NOTE.match(first)) and not any(map(_NOTE.match, column[: min(5, len(column) // 2)]))
         if len(filled) == 1 and usual > 1:
-            return follows_gap or is_worded or (self._holds_numbers(above, start) and not self.source.wide)
+            return follows_gap or is_worded or (self._holds_numbers(above, filled[0]) and not self.source.wide)
         if not is_worded:
             return False
         # A comma in a sentence splits it like a row of data, but leaves no number where the data have theirs.

@@ -5,15 +5,18 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from glmspec.data.cells import Request, resolved, text_of
-from glmspec.data.spelling import clean_name
+from glmspec.data.spelling import clean_name, is_number
 from glmspec.errors import DataError, Place, Problem
 from glmspec.names import find_name
 
 # Titles and notes above the header may take this many rows.
 SEARCHED_ROWS = 200
+# And this many, where no name tells the header.
+TITLE_ROWS = 15
 
 # A row's first line, and its cells.
 Record = tuple[int, Sequence[Any]]
@@ -48,22 +51,40 @@ def find_header(records: Sequence[Record], request: Request) -> Header | None:
     wanted = {name.casefold() for name in map(clean_name, request.names)}
     widths = Counter(extent(cells) for _, _, cells in rows)
     usual = max(widths, key=lambda width: (widths[width], width))
-    candidates = []
+    headers = []
     for index, line, cells in rows:
         names = [clean_name(text_of(cell)) for cell in cells]
-        filled = sum(map(bool, names))
-        is_full = extent(cells) >= usual - (usual > 2) and (
-            filled > usual / 2 or filled == usual - 1 == extent(cells) - 1
-        )
-        matched = len(wanted.intersection(map(str.casefold, names)))
-        candidates.append((is_full, Header(index, line, names, matched)))
-        if is_full and matched == len(wanted):
+        headers.append(Header(index, line, names, len(wanted.intersection(map(str.casefold, names)))))
+        if wanted and headers[-1].matched == len(wanted) and _is_full(headers[-1], usual):
             break
-    first_full = next((header for is_full, header in candidates if is_full), candidates[0][1])
-    best = max(candidates, key=lambda candidate: (candidate[1].matched, candidate[0]))[1]
+    best = max(headers, key=lambda header: (header.matched, _is_full(header, usual)))
     # One name alone may be a value that happens to be spelt like a column.
-    is_value = best.matched == 1 and sum(header.matched == 1 for _, header in candidates) > 2
-    return _with_corner(first_full if is_value or not best.matched else best, request)
+    is_value = best.matched == 1 and (
+        sum(header.matched == 1 for header in headers) > 2
+        or (any(map(is_number, best.names)) and not request.source.wide)
+    )
+    return _with_corner(_by_shape(headers, usual) if is_value or not best.matched else best, request)
+
+
+def _is_full(header: Header, usual: int) -> bool:
+    return extent(header.names) >= usual and sum(map(bool, header.names)) >= min(usual // 2 + 1, usual - 1)
+
+
+def _by_shape(headers: Sequence[Header], usual: int) -> Header:
+    """Without names to go by: the first full row, unless an empty row and a full row of words come soon after it."""
+    for previous, header in pairwise(headers[:TITLE_ROWS]):
+        is_words = _is_full(header, usual) and not any(map(is_number, header.names))
+        if header.index > previous.index + 1 and is_words and _has_numbers_below(header, headers):
+            return header
+    full = next((index for index, header in enumerate(headers) if _is_full(header, usual)), 0)
+    # R leaves out the name above its row names.
+    is_short = full and extent(headers[full - 1].names) == usual - 1 > 1 and any(map(is_number, headers[full].names))
+    return headers[full - 1 if is_short else full]
+
+
+def _has_numbers_below(header: Header, headers: Sequence[Header]) -> bool:
+    below = [other for other in headers if other.index > header.index][:3]
+    return bool(below) and all(any(map(is_number, other.names)) for other in below)
 
 
 def _with_corner(header: Header, request: Request) -> Header:

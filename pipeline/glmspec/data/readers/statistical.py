@@ -30,7 +30,7 @@ FORMATS = {
 
 def open_file(path: Path, name: str, request: Request) -> Opened:
     program, function = FORMATS[path.suffix.lower()]
-    library, source = optional("pyreadstat", "spss", f"Reading {program} files"), request.source
+    library, source = optional("pyreadstat", "pyreadstat", f"Reading {program} files"), request.source
     options = {"output_format": "dict"} | ({"encoding": source.encoding} if source.encoding else {})
     with reading(name, f"a file of {program}"):
         read = getattr(library, function)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -15,14 +16,16 @@ from glmspec.data.readers.arrow import cells_of_arrow, floats_of
 from glmspec.data.readers.header import extent
 from glmspec.data.readers.text_bytes import Chunk
 from glmspec.data.readers.text_rows import GAPS, SPACES, Layout, records_of
-from glmspec.data.spelling import MARKS, OTHER_MARK, mark_shown, number_pattern
+from glmspec.data.spelling import MARKS, OTHER_MARK, is_number, mark_shown, number_pattern
 from glmspec.rows.table import Array
 
 if TYPE_CHECKING:
     from glmspec.data.readers.delimited import Numerals
 
-# How many values are tried first, and searched for one that shows the decimal mark.
+# How many values are searched for one that shows the decimal mark.
 PROBED = 200
+
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 def regular_columns(
@@ -35,7 +38,7 @@ def regular_columns(
         data = b"".join(data.splitlines(keepends=True)[:count])
     if separator == GAPS or not separator.isascii() or not layout.columns or not count or _is_irregular(data, layout):
         return None
-    first = data[: 2**20].splitlines()[0].decode(errors="ignore")
+    first = re.split(rb"[\r\n]", data[: 2**20], maxsplit=1)[0].decode(errors="ignore")
     width = max(len(next(records_of(first, separator), (0, ()))[1]), len(layout.names))
     surplus = range(extent(layout.names), width) if width > len(layout.names) else range(0)
     table = _parsed(data, separator, width, sorted({*layout.columns.values(), *surplus}), numerals)
@@ -71,7 +74,7 @@ def _parsed(data: bytes, separator: str, width: int, wanted: Sequence[int], nume
     try:
         return csv.read_csv(
             pa.BufferReader(data),
-            csv.ReadOptions(column_names=list(map(str, range(width))), use_threads=False, block_size=len(data) + 1),
+            csv.ReadOptions(column_names=list(map(str, range(width))), use_threads=False, block_size=2**20),
             csv.ParseOptions(delimiter=separator, ignore_empty_lines=False, newlines_in_values=True),
             csv.ConvertOptions(
                 include_columns=names,
@@ -99,9 +102,7 @@ def _empty_rows(data: bytes, columns: Sequence[pa.Array], separator: str) -> lis
     """A row is empty if all its cells are, not just those that are read."""
     suspects = np.ones(len(columns[0]), bool)
     for column in columns:
-        if b" " in data:
-            column = pc.ascii_trim_whitespace(column)
-        suspects &= ~(floats_of(pc.binary_length(column)) > 0)
+        suspects &= ~(floats_of(pc.binary_length(pc.ascii_trim_whitespace(column))) > 0)
         if not suspects.any():
             return []
     lines, signs = data.splitlines(), f'{separator} \t"'.encode()
@@ -119,19 +120,21 @@ def cells_of(column: pa.Array, numerals: Numerals, name: str) -> Cells:
     """Numbers and ISO dates where all the chunk's cells clearly are, else words, which are judged later."""
     if column.null_count == len(column):
         return Cells()
+    cells = None
     if name not in numerals.spelt:
-        probe = [word.strip() for word in column.slice(0, PROBED).to_pylist() if word]
-        if all(word[-1:].isdigit() for word in probe) and (
-            cells := _numbers(column, probe, numerals) or _dates(column)
-        ):
-            return cells
-    return cells_of_arrow(column)
+        # A cast that fails costs far more than one that works, so the first value decides which is tried.
+        first = next(filter(None, (str(cell).strip() for cell in column if cell.is_valid)), "")
+        cells = _numbers(column, numerals) if is_number(first) else _dates(column) if _ISO_DATE.match(first) else None
+    return cells or cells_of_arrow(column)
 
 
-def _numbers(column: pa.Array, probe: Sequence[str], numerals: Numerals) -> Cells | None:
+def _numbers(column: pa.Array, numerals: Numerals) -> Cells | None:
     text = column.buffers()[2].to_pybytes()
     signs = [sign for sign in MARKS if sign.encode() in text]
-    mark = numerals.declared or next(filter(None, map(mark_shown, probe)), None) or numerals.shown
+    mark = numerals.declared or numerals.shown
+    if signs and signs != [mark] and not numerals.declared:
+        probe = (str(cell).strip() for cell in column.slice(0, PROBED) if cell.is_valid)
+        mark = next(filter(None, map(mark_shown, probe)), mark)
     if signs and not mark:
         return None
     mark = mark or "."
@@ -157,6 +160,6 @@ def _numbers(column: pa.Array, probe: Sequence[str], numerals: Numerals) -> Cell
 
 def _dates(column: pa.Array) -> Cells | None:
     try:
-        return cells_of_arrow(column.cast(pa.timestamp("us")))
+        return cells_of_arrow(pc.ascii_trim_whitespace(column).cast(pa.timestamp("us")))
     except pa.ArrowInvalid:
         return None

@@ -6,6 +6,7 @@ import codecs
 import io
 import re
 import tempfile
+import weakref
 from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib import import_module
@@ -77,8 +78,9 @@ class Unpacked:
     """A private temporary folder, which goes when the last reader of its file does."""
 
     def __init__(self) -> None:
-        self._folder = tempfile.TemporaryDirectory(dir=temporary_folder(), prefix="glmspec-")
-        self.path = Path(self._folder.name, "text")
+        folder = tempfile.TemporaryDirectory(dir=temporary_folder(), prefix="glmspec-")
+        weakref.finalize(self, folder.cleanup)
+        self.path = Path(folder.name, "text")
 
 
 def content_of(path: Path, name: str, encoding: str | None) -> Content:
