@@ -9,7 +9,16 @@ from typing import Literal
 from glmspec.data.cells import missing_words
 from glmspec.data.dates import formatted_date, orders_shown, reading_of
 from glmspec.data.raw_column import Convert, RawColumn, stored_text
-from glmspec.data.spelling import MARKS, OTHER_MARK, is_number, mark_shown, marks_shown, quoted, read_number
+from glmspec.data.spelling import (
+    MARKS,
+    OTHER_MARK,
+    is_number,
+    mark_shown,
+    marks_shown,
+    plain_number,
+    quoted,
+    read_number,
+)
 from glmspec.errors import DataError, Problem
 
 Kind = Literal["number", "category", "date"]
@@ -44,10 +53,11 @@ def kind_of(column: RawColumn) -> Kind:
     rows = words.total() + stored.total()
     others = [word for word in words if word not in numeric and word not in dated]
     rows_of = {kind: sum(words[word] for word in group) for kind, group in (("number", numeric), ("date", dated))}
-    distinct = {"number": len(numeric), "date": len(dated)}
-    for (_, is_date), count in stored.items():
+    values: dict[str, set[object]] = {"number": set(map(_rough_value, numeric)), "date": set(dated)}
+    for (value, is_date), count in stored.items():
         rows_of["date" if is_date else "number"] += count
-        distinct["date" if is_date else "number"] += 1
+        values["date" if is_date else "number"].add(value)
+    distinct = {kind: len(found) for kind, found in values.items()}
     kind: Kind = "date" if rows_of["date"] > rows_of["number"] else "number"
     if rows_of[kind] >= (1 - STRAY_SHARE) * rows:
         return kind
@@ -59,6 +69,11 @@ def kind_of(column: RawColumn) -> Kind:
         return kind
     _refuse_disguised_numbers(column, others)
     return "category"
+
+
+def _rough_value(word: str) -> object:
+    """So that a value counts once, though some blocks hold it as a number and others as text."""
+    return word if (value := plain_number(word)) is None else value
 
 
 def _is_numeric(word: str, thousands: str | None) -> bool:

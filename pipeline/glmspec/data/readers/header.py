@@ -38,7 +38,10 @@ def is_blank(cell: Any) -> bool:
 
 def extent(cells: Sequence[Any]) -> int:
     """Up to the last cell that is filled."""
-    return next((index for index in range(len(cells), 0, -1) if not is_blank(cells[index - 1])), 0)
+    end = len(cells)
+    while end and is_blank(cells[end - 1]):
+        end -= 1
+    return end
 
 
 def find_header(records: Sequence[Record], request: Request) -> Header | None:

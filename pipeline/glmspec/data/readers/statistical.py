@@ -42,7 +42,7 @@ def open_file(path: Path, name: str, request: Request) -> Opened:
     as_codes = resolved((key for key, one in source.columns.items() if declared_kind(one) == "number"), header)
     cells, traits = {}, {}
     for column, own in chosen.items():
-        found = cells_of_objects(list(values[own]))
+        found = cells_of_objects(values[own])
         if found.numbers is not None and meta.readstat_variable_types[own] == "float":
             found = Cells(widened(found.numbers.astype(np.float32)))
         named = {} if column in as_codes else _distinct(labels.get(own, {}))

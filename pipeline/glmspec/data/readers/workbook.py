@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -30,11 +30,12 @@ class _Sheet(NamedTuple):
 
 def open_file(path: Path, name: str, request: Request) -> Opened:
     with reading(name, "a workbook"), _workbook(path) as book:
-        sheet = _chosen_sheet(book, name, request)
+        knows_merged = path.suffix.lower() in _TELLS_MERGED_CELLS
+        sheet = _chosen_sheet(book, partial(_sheet, book, request, knows_merged), name, request)
         if sheet.header is None:
             raise no_header(name, request)
         header, rows = sheet.header, sheet.cells.to_python(skip_empty_area=False)
-        if path.suffix.lower() in _TELLS_MERGED_CELLS:
+        if knows_merged:
             _fill_merged(rows, sheet.cells.merged_cell_ranges or (), header.line)
     while len(rows) > header.line and not extent(rows[-1]):
         rows.pop()
@@ -67,8 +68,8 @@ def _fill_merged(rows: list[list[Any]], merged: Any, header_line: int) -> None:
                 row[left] = rows[top][left] if extent(row) else row[left]
 
 
-def _sheet(book: CalamineWorkbook, name: str, request: Request) -> _Sheet:
-    cells = book.get_sheet_by_name(name)
+def _sheet(book: CalamineWorkbook, request: Request, knows_merged: bool, name: str) -> _Sheet:
+    cells = book.get_sheet_by_name(name, load_merged_cells=knows_merged)
     first = cells.to_python(skip_empty_area=False, nrows=SEARCHED_ROWS + (request.source.header_row or 0))
     return _Sheet(name, cells, find_header(list(enumerate(first, 1)), request))
 
@@ -78,15 +79,15 @@ def _visible_sheets(book: CalamineWorkbook) -> list[str]:
     return [s.name for s in sheets if s.typ == SheetTypeEnum.WorkSheet and s.visible == SheetVisibleEnum.Visible]
 
 
-def _chosen_sheet(book: CalamineWorkbook, file: str, request: Request) -> _Sheet:
+def _chosen_sheet(book: CalamineWorkbook, load: Callable[[str], _Sheet], file: str, request: Request) -> _Sheet:
     """The one named, or the only one that has the spec's columns."""
     if typed := request.source.sheet:
         names = {clean_name(name): name for name in book.sheet_names}
         found = find_name(typed, names)
         if found is None:
             raise SpecError(Problem(f"{file} has no sheet {quoted(typed)}.", suggestion(typed, names)))
-        return _sheet(book, names[found], request)
-    sheets = [_sheet(book, name, request) for name in _visible_sheets(book)]
+        return load(names[found])
+    sheets = map(load, _visible_sheets(book))
     filled = [(sheet.header.matched, sheet) for sheet in sheets if sheet.header]
     best = [sheet for matched, sheet in filled if matched == max(count for count, _ in filled)]
     if not best:
@@ -101,7 +102,9 @@ def first_of_several_sheets(path: Path, name: str) -> str | None:
     """The first sheet that holds a table, if more than one holds anything."""
     with reading(name, "a workbook"), _workbook(path) as book:
         names = _visible_sheets(book)
-        sheets = [(one, book.get_sheet_by_name(one)) for one in names] if len(names) > 1 else []
+        sheets = (
+            [(one, book.get_sheet_by_name(one, load_merged_cells=False)) for one in names] if len(names) > 1 else []
+        )
         filled = [(one, cells) for one, cells in sheets if cells.height]
         tables = (one for one, cells in filled if _looks_like_data(cells))
         return next(tables, filled[0][0]) if len(filled) > 1 else None
