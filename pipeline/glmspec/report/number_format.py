@@ -125,7 +125,7 @@ class NumberFormat:
         return texts[0], self.between(*texts[1:])
 
     def _one_ratio(self, value: Maybe, decimals: int) -> str:
-        if exists(value) and 0.1 <= value < 10:
+        if exists(value) and 0.05 <= value < 10:
             return self._beside(value, 1, decimals)
         if exists(value) and value >= 1e6:
             return self.fixed(float(f"{value:.2e}".partition("e")[0]), 2) + _power(value, 3)

@@ -71,7 +71,7 @@ def fits(table: Crossed) -> list[Block]:
     notes += [say("loglinear.zero_cells")] * any(fit.get("zero_cells") for _, fit in models)
     if exists(result["independence"].get("pearson_p_value")):
         notes.append(say("loglinear.pearson", p=numbers.p_clause(result["independence"]["pearson_p_value"])))
-    if exists(result.get("fisher_p_value")):
+    if exists(result.get("fisher_p_value")) and result["independence"]["details"]["lead"]["kind"] == "chi2":
         key = "loglinear.fisher_simulated" if result.get("fisher_simulations") else "loglinear.fisher"
         notes.append(say(key, p=numbers.p_clause(result["fisher_p_value"])))
     caption = say("loglinear.caption" if several else "loglinear.caption_one")
