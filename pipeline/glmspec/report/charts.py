@@ -111,7 +111,7 @@ class Plot(Chart):
 
 @dataclass(frozen=True, eq=False)
 class Panels(Chart):
-    """Up to six plots, two abreast, each with its own axes unless they `share_y`. Only this chart's marks count."""
+    """Up to six small plots, each with its own axes unless they `share_y`. Only this chart's marks count."""
 
     plots: Sequence[Plot]
     share_y: bool = False

@@ -52,7 +52,7 @@ def assert_tidy(chart):
         assert min(a[2], b[2]) - max(a[0], b[0]) < 0.5 or min(a[3], b[3]) - max(a[1], b[1]) < 0.5, (one, other)
 
 
-def random_chart(chance):
+def random_chart(chance, kinds=5):
     def name():
         return chance.choice(["a", "Female", "Россия", "Two or more words", samples.LONG, "W" * 90, "東京都"])
 
@@ -68,7 +68,7 @@ def random_chart(chance):
     axis = c.Axis(name(), log=log, percent=chance.random() < 0.2, whole=not log and chance.random() < 0.2)
     y = numbers(count, log)
     low, high = ([None if v is None else v + sign * abs(v) / 2 for v in y] for sign in (-1, 1))
-    kind = chance.randrange(5)
+    kind = chance.randrange(kinds)
     if kind == 0:
         layer = chance.choice([c.Points, c.Line])(numbers(count), y, low, high, name=name())
         return c.Plot(c.Axis(name()), axis, [c.Guide(slope=chance.choice([0, 1]), label=name()), layer], name())
@@ -91,6 +91,15 @@ def test_random_charts_are_tidy(seed):
     for _ in range(25):
         for part in page_parts(replace(random_chart(chance), narrow=chance.random() < 0.5)):
             assert_tidy(part)
+
+
+@pytest.mark.parametrize("count", range(1, 7))
+def test_panels_are_tidy_and_stay_in_one_piece(count):
+    plots = samples.charts(samples.HOSTILE)["panels"].plots[:3] * 2
+    (whole,) = page_parts(c.Panels(plots[:count]))
+    assert_tidy(whole)
+    for part in page_parts(c.Panels([random_chart(random.Random(seed), kinds=2) for seed in range(count)])):
+        assert_tidy(part)
 
 
 @pytest.mark.parametrize("chart", samples.charts(samples.HOSTILE).values(), ids=lambda chart: type(chart).__name__)

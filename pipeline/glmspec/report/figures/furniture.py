@@ -42,7 +42,7 @@ def bottom_axis(drawing: Drawing, scale: Scale, top: float, bottom: float) -> fl
 def bottom_label(drawing: Drawing, scale: Scale, top: float) -> float:
     if not scale.axis.label:
         return top + 2
-    lines = wrap(scale.axis.label, max(scale.end - scale.start, 260), TEXT_SIZE, most=3)
+    lines = wrap(scale.axis.label, max(scale.end - scale.start, min(260, drawing.width - 30)), TEXT_SIZE, most=3)
     height = len(lines) * LINE_HEIGHT
     drawing.text(
         within(drawing, (scale.start + scale.end) / 2, lines, TEXT_SIZE), top + height / 2 + 1, lines, "middle"

@@ -103,7 +103,7 @@ class Drawing:
                 self.marks.append(Label(*at, printable(line), anchor, size, colour, bold, upright))
 
     def markers(self, points: Sequence[Point], tone: Tone, radius: float = 3.4, opacity: float = 1) -> None:
-        outline = _OUTLINES[tone % len(_OUTLINES)] if isinstance(tone, int) else ()
+        outline = _OUTLINES[tone % len(_OUTLINES)] if isinstance(tone, int) else _NAMED_OUTLINES[tone]
         if not outline:
             self.marks.append(Dots(points, radius, colour_of(tone), opacity))
             return
@@ -119,6 +119,7 @@ _OUTLINES: tuple[Sequence[Point], ...] = (
     ((0, -1.25), (1.25, 0), (0, 1.25), (-1.25, 0)),
     ((0, 1.3), (1.2, -0.85), (-1.2, -0.85)),
 )
+_NAMED_OUTLINES = {"muted": (), "accent": [(1.4 * x, 1.4 * y) for x, y in _OUTLINES[3]]}
 
 
 def corners(left: float, top: float, right: float, bottom: float) -> list[Point]:

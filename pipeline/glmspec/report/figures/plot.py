@@ -13,6 +13,7 @@ from glmspec.report.figures.marks import (
     GRID,
     LINE_HEIGHT,
     NARROW_WIDTH,
+    PAGE_WIDTH,
     SMALL_SIZE,
     SOFT_INK,
     TEXT_SIZE,
@@ -22,6 +23,7 @@ from glmspec.report.figures.scale import Scale
 from glmspec.report.typeface import longest_word, text_width, wrap
 
 _WIDTH = 430
+_SLIM_WIDTH = PAGE_WIDTH // 3
 _MOST_NAMED = 36
 
 
@@ -38,13 +40,13 @@ def y_values(plot: Plot) -> Iterator[float | None]:
             yield layer.y
 
 
-def draw_plot(plot: Plot) -> Drawing:
-    drawing = Drawing(NARROW_WIDTH if plot.narrow else _WIDTH)
+def draw_plot(plot: Plot, slim: bool = False) -> Drawing:
+    drawing = Drawing(_SLIM_WIDTH if slim else NARROW_WIDTH if plot.narrow else _WIDTH)
     x, y = Scale(plot.x, x_values(plot), plot), Scale(plot.y, y_values(plot), plot)
     # Names that don't fit side by side are listed down the side instead.
     flipped = bool(plot.x.categories) and not _names_fit(plot, drawing.width - 70)
     across, up = (y, x) if flipped else (x, y)
-    height: float = (236 if plot.narrow else 300) if plot.square else (172 if plot.narrow else 240)
+    height: float = 140 if slim else (156, 200)[plot.square] if plot.narrow else (200, 280)[plot.square]
     names = _side_names(up, drawing.width * 0.42)
     if names:
         row = max(map(len, names.values())) * 13.8 + 4
@@ -64,6 +66,14 @@ def draw_plot(plot: Plot) -> Drawing:
     drawing.height = legend(drawing, legend_entries(drawing, plot), min(across.start, 50), bottom) + 8 * plot.narrow
     draw_layers(drawing, plot, Frame(x, y, flipped))
     return drawing
+
+
+def fits_slim(plot: Plot) -> bool:
+    """Whether it can still be read at a third of the page's width."""
+    room = _SLIM_WIDTH - 70
+    names = [layer.name for layer in plot.layers if not isinstance(layer, Guide)]
+    short = all(text_width(text, TEXT_SIZE) <= 1.7 * room for text in (plot.x.label, plot.y.label, *names))
+    return short and (not plot.x.categories or _names_fit(plot, room))
 
 
 def _title(drawing: Drawing, title: str) -> float:

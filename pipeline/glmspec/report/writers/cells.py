@@ -28,6 +28,8 @@ def place(table: Table, row: Row) -> list[Placed]:
         # A heading runs on over the empty cells beside it.
         empty = next((index for index, cell in enumerate(cells[1:]) if plain(cell.text)), len(cells) - 1)
         cells[: empty + 1] = [replace(cells[0], span=sum(cell.span for cell in cells[: empty + 1]))]
+    if row.role == "reference":
+        cells[table.stubs :] = [replace(cell, muted=cell.muted or not cell.values) for cell in cells[table.stubs :]]
     placed, column = [], 0
     for cell in cells:
         stub, align = column < table.stubs, table.columns[column].align
@@ -40,6 +42,13 @@ def place(table: Table, row: Row) -> list[Placed]:
 def head_rows(table: Table) -> list[list[Placed]]:
     spanners = [[cell._replace(align="center") for cell in place(table, Row(line))] for line in table.spanners]
     return [*spanners, place(table, Row([column.head for column in table.columns]))]
+
+
+def indent_of(table: Table, row: Row, column: int) -> int:
+    """Text that follows a column of numbers is set off from it."""
+    if not column:
+        return min(row.indent, 3)
+    return int(table.columns[column].align == "left" and table.columns[column - 1].align == "right")
 
 
 def tint(shade: float) -> str:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from glmspec.report.document import Cell, Row, Table
 from glmspec.report.text import Text, plain, runs
 from glmspec.report.typeface import longest_word, text_width
-from glmspec.report.writers.cells import head_rows, place
+from glmspec.report.writers.cells import head_rows, indent_of, place
 
 # Type sizes in CSS pixels. All other lengths here are in multiples of the type size.
 SIZES = (12.0, 11.0, 10.25)
@@ -19,7 +19,7 @@ _LONGEST_WORD = 13
 _LONGEST_HEAD_WORD = 9
 _COMFORTABLE = 14
 _AIR = 2.5
-_WHOLE_UP_TO = 400
+_WHOLE_UP_TO = 360
 
 
 class Fitted(NamedTuple):
@@ -70,7 +70,7 @@ def _needs(table: Table) -> list[_Needs]:
     for row in table.rows:
         bold = row.role in ("group", "total", "chosen")
         for cell, column, _, _, wraps in place(table, row):
-            indent = row.indent * INDENT * (column == 0)
+            indent = indent_of(table, row, column) * INDENT
             whole = _width(cell.text, bold)
             word = min(longest_word(plain(cell.text), 1, bold), _LONGEST_WORD)
             needed = max(word, min(whole, _COMFORTABLE if whole > 3 * _COMFORTABLE else 8)) if wraps else whole
@@ -122,7 +122,7 @@ def _height(table: Table, widths: list[float]) -> float:
             for cell, column, _, _, wraps in place(table, row)
         )
 
-    return sum(0.5 + 1.3 * lines(row) for row in table.rows[:40])
+    return sum(0.45 + 1.3 * lines(row) for row in table.rows[:40])
 
 
 def _column_groups(table: Table, least: list[float], room: float) -> list[list[int]]:

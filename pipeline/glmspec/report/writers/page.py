@@ -30,7 +30,7 @@ class Page:
     def render(self, fonts: str) -> str:
         look = self._look
         sheets = [
-            f"@page{{size:{look.paper[0]:g}mm {look.paper[1]:g}mm;margin:22mm {look.margin:g}mm}}\n",
+            f"@page{{size:{look.paper[0]:g}mm {look.paper[1]:g}mm;margin:21mm {look.margin:g}mm 18mm}}\n",
             look.template("report.css"),
             look.template("print.css" if self._on_paper else "screen.css"),
             _ANY_FONT * (self._on_paper and bool(look.stylesheet or look.templates)),

@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from glmspec.report.document import Row, Table
 from glmspec.report.text import plain
-from glmspec.report.writers.cells import Placed, head_rows, place, stays_with_next, tint
+from glmspec.report.writers.cells import Placed, head_rows, indent_of, place, stays_with_next, tint
 from glmspec.report.writers.fitting import Fitted
 from glmspec.report.writers.templating import html_text
 
@@ -23,25 +23,27 @@ def table_markup(part: Fitted) -> Markup:
     elif len(table.columns) > 4:
         attributes += ' class="full"'
     *spanners, heads = head_rows(table)
-    head = "".join(_head_row(row, "spanners") for row in spanners) + _head_row(heads, "heads")
+    head = "".join(_head_row(table, row, "spanners") for row in spanners) + _head_row(table, heads, "heads")
     body = "\n".join(_row(table, index, on_paper=bool(columns)) for index in range(len(table.rows)))
     return Markup(f"<table{attributes}>{columns}<thead>{head}</thead>\n<tbody>{body}</tbody></table>")
 
 
-def _head_row(row: list[Placed], kind: str) -> str:
-    return f'<tr class="{kind}">{"".join(_cell(placed, "col", []) for placed in row)}</tr>'
+def _head_row(table: Table, row: list[Placed], kind: str) -> str:
+    cells = (_cell(placed, "col", _classes(table, Row([]), placed)) for placed in row)
+    return f'<tr class="{kind}">{"".join(cells)}</tr>'
 
 
 def _row(table: Table, index: int, on_paper: bool) -> str:
     row = table.rows[index]
     classes = [row.role] * (row.role != "body") + ["stays"] * (on_paper and stays_with_next(table.rows, index))
-    cells = (_cell(placed, "row" * placed.stub, _classes(row, placed)) for placed in place(table, row))
+    cells = (_cell(placed, "row" * placed.stub, _classes(table, row, placed)) for placed in place(table, row))
     return f"<tr{_attribute('class', ' '.join(classes))}>{''.join(cells)}</tr>"
 
 
-def _classes(row: Row, placed: Placed) -> list[str]:
+def _classes(table: Table, row: Row, placed: Placed) -> list[str]:
+    indent = indent_of(table, row, placed.column)
     conditions = {
-        f"indent-{min(row.indent, 3)}": row.indent and not placed.column,
+        f"indent-{indent}": indent,
         "muted": placed.cell.muted,
         "long": placed.wraps and len(plain(placed.cell.text)) > _LONG,
     }

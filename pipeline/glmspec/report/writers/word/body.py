@@ -131,7 +131,7 @@ class Body:
 
     def _notes(self, notes: Sequence[Text]) -> Iterator[str]:
         if notes:
-            yield paragraph(run("\n").join(map(self._inline, notes)), "Note")
+            yield paragraph(run(" ").join(map(self._inline, notes)), "Note")
 
     def _caption(self, word: str, block: nodes.Table | nodes.Figure) -> str:
         look = ["strong", "accent"]

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Sequence
 from html import escape
 
-from glmspec.report.document import Facts
+from glmspec.report.document import Facts, Row
 from glmspec.report.text import Text, plain
-from glmspec.report.writers.cells import Placed, head_rows, place, stays_with_next, tint
+from glmspec.report.writers.cells import Placed, head_rows, indent_of, place, stays_with_next, tint
 from glmspec.report.writers.fitting import INDENT, PADDING, Fitted
 from glmspec.report.writers.word.styles import INK, style_id, table_style
 from glmspec.report.writers.word.xml import KEEP_WITH_NEXT, TWIPS_PER_PIXEL, border, paragraph, shading
@@ -21,12 +21,12 @@ def table_xml(part: Fitted, inline: Inline) -> str:
     table, style = part.table, style_id(table_style(part.size))
     widths = [round(width * TWIPS_PER_PIXEL) for width in part.widths]
 
-    def cell(placed: Placed, looks: list[str], rules: str, fill: str, keep: bool, indent: int = 0) -> str:
+    def cell(placed: Placed, looks: list[str], rules: str, fill: str, keep: bool, row: Row) -> str:
         layout = KEEP_WITH_NEXT * keep
         if "spanner" in looks and plain(placed.cell.text):
             # The paragraph's rule, unlike the cell's, leaves a gap before the next spanner.
             layout += f"<w:pBdr>{border('bottom', 4, '9AA3AE', 2)}</w:pBdr>"
-        if indent and not placed.column:
+        if indent := indent_of(table, row, placed.column):
             layout += f'<w:ind w:left="{round(indent * INDENT * part.size * TWIPS_PER_PIXEL)}"/>'
         text = inline(placed.cell.text, looks + ["muted"] * placed.cell.muted)
         fill = tint(placed.cell.shade) if placed.cell.shade else fill
@@ -39,7 +39,7 @@ def table_xml(part: Fitted, inline: Inline) -> str:
     rows, heads = [], head_rows(table)
     for line in heads:
         kind, rule = ([], border("bottom", 6, INK)) if line is heads[-1] else (["spanner"], "")
-        cells = (cell(at, ["strong", "head", *kind], rule, "", True) for at in line)
+        cells = (cell(at, ["strong", "head", *kind], rule, "", True, Row([])) for at in line)
         rows.append(_row("".join(cells), "<w:tblHeader/>"))
     for index, row in enumerate(table.rows):
         last = index == len(table.rows) - 1
@@ -49,8 +49,7 @@ def table_xml(part: Fitted, inline: Inline) -> str:
         xml = ""
         for at in place(table, row):
             bold = row.role in ("total", "chosen") or (row.role == "group" and not at.column)
-            looks = ["strong"] * bold + ["muted"] * (row.role == "reference" and not at.stub)
-            xml += cell(at, looks, rules, "E9F2F9" * (row.role == "chosen"), keep, row.indent)
+            xml += cell(at, ["strong"] * bold, rules, "E9F2F9" * (row.role == "chosen"), keep, row)
         rows.append(_row(xml))
     rules = border("top", 8, INK) + border("bottom", 8, INK)
     return _table(widths, rules, PADDING * part.size, rows, plain(table.caption))
