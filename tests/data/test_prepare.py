@@ -5,7 +5,9 @@ import random
 import pytest
 
 from glmspec.data import aligned, expression_columns, rows_like, with_expression
+from glmspec.data.needs import needs_of
 from glmspec.errors import GlmspecError
+from glmspec.spec import load_spec
 
 DATA = """x,yield,soil,seen,body mass,ok
 1,4,sand,2020-01-31,10,TRUE
@@ -132,3 +134,10 @@ def test_another_source_takes_the_fitted_levels(load, listed):
     assert (listed(table, "g"), listed(table, "n")) == (["a", None], ["02", "01"])
     with pytest.raises(GlmspecError, match=r'd\.csv:3.*"z"'):
         aligned(other, like.columns, "error")
+
+
+def test_a_replaced_column_cannot_be_typed_into_a_prediction():
+    model = {"response": "y", "family": "poisson", "covariates": ["x"], "predict": {"p": {"at": [{"x": 40}]}}}
+    spec = load_spec({"data": {"d": {"path": "d.csv", "derive": {"x": "x / 10"}}}, "models": {"m": model}}).spec
+    with pytest.raises(GlmspecError, match="a name of its own"):
+        needs_of(spec, "d")

@@ -42,6 +42,7 @@ FORMS = {
     "trailing separator": "y,x,soil\n1,2.5,Löss,\n2,,sand,\n30,-4.25,Löss,\n",
     "short rows": "y,soil,x\n1,Löss,2.5\n2,sand\n30,Löss,-4.25\n",
     "aligned": "  y      x  soil\n  1    2.5  Löss\n  2     NA  sand\n 30  -4.25  Löss\n",
+    "commented header": "# y x soil\n1 2.5 Löss\n2 NA sand\n30 -4.25 Löss\n",
     "write.csv": '"","y","x","soil"\n"1",1,2.5,"Löss"\n"2",2,NA,"sand"\n"3",30,-4.25,"Löss"\n',
     "write.table": '"y" "x" "soil"\n"1" 1 2.5 "Löss"\n"2" 2 NA "sand"\n"3" 30 -4.25 "Löss"\n',
     "pasted together": "y,x,soil\n1,2.5,Löss\ny,x,soil\n2,,sand\n30,-4.25,Löss\n",
@@ -83,6 +84,8 @@ def test_reads_like_the_clean_file(load, form):
         ("y,x\n1,Löss\n".encode() + "2,Löss\n".encode("cp1252"), ["d.csv:3", "encoding"]),
         ("y,x\n1,2\n".encode("utf-16-le"), ["encoding"]),
         (gzip.compress(b"y,x\n1,2\n" * 99)[:-12], ["d.csv", "complete"]),
+        ("x\n" + "1\n" * 9 + "9\n", ["d.csv:11", "sum"]),
+        ("y\t\tx\n1\t\t2\n3333\t4\n5\t\t6\n", ["d.csv:3", "one separator"]),
         ("n,y,x\na,1,2\nb,3,4\nTotal,9,9\n", ["d.csv:4", "Total"]),
         ("n,y,x\nTotal,9,12\na,1,2\nb,3,4\nc,5,6\n", ["d.csv:2", "total"]),
     ],
@@ -114,6 +117,10 @@ def test_numbers(load, text, keys, expected):
 def test_a_row_is_empty_only_if_its_unused_cells_are_too(load):
     data = load("x,note\n1,a\n,b\n,\n4,c\n", "x")
     assert (data["x"], data.places()) == ([1, None, 4], ["d.csv:2", "d.csv:3", "d.csv:5"])
+
+
+def test_a_value_may_be_spelt_like_its_only_column(load):
+    assert load("yes\nyes\nno\n", "yes")["yes"] == ["yes", "no"]
 
 
 def test_names_with_spaces_in_aligned_columns(load):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from decimal import Decimal
@@ -168,9 +169,10 @@ def cells_of_objects(items: Sequence[Any]) -> Cells:
     if kinds <= {float, type(None)}:
         return cells_of_numbers(np.array(items, float))
     if kinds <= {int, float, type(None)}:
-        numbers = np.array(items, float)
-        if not (np.abs(numbers) >= EXACT_WHOLE).any():
-            return Cells(numbers)
+        with suppress(OverflowError):
+            numbers = np.array(items, float)
+            if not (np.abs(numbers) >= EXACT_WHOLE).any():
+                return Cells(numbers)
     if kinds <= {str, type(None)}:
         return cells_of_text([item or "" for item in items])
     stored = [is_stored_number(item) for item in items]
@@ -182,11 +184,9 @@ def cells_of_objects(items: Sequence[Any]) -> Cells:
 def is_stored_number(item: Any) -> bool:
     if isinstance(item, float | np.floating):
         return not np.isinf(item)
-    return isinstance(item, int | np.integer | Decimal) and not isinstance(item, bool) and not _is_long(item)
-
-
-def _is_long(item: Any) -> bool:
-    return abs(float(item)) >= EXACT_WHOLE
+    if isinstance(item, Decimal):
+        return item.is_nan() or abs(item) < EXACT_WHOLE
+    return isinstance(item, int | np.integer) and not isinstance(item, bool) and abs(int(item)) < EXACT_WHOLE
 
 
 def text_of(item: Any) -> str:

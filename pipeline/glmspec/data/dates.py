@@ -57,7 +57,9 @@ def date_text(days: float) -> str:
 
 def reading_of(word: str) -> Reading | None:
     """None unless the word has the shape of a date."""
-    match = next((match for form in _FORMS if (match := form.fullmatch(word))), None) if len(word) < 50 else None
+    if not 6 <= len(word) < 50 or (word.isalnum() and not word[0].isdigit()):
+        return None
+    match = next((match for form in _FORMS if (match := form.fullmatch(word))), None)
     if match is None:
         return None
     month = int(match["m"]) if match["m"].isdigit() else _MONTHS.get(match["m"].lower())

@@ -109,6 +109,11 @@ class Scope:
             return calculated("truth", _COMPARE[sign], v.looked_up(left, range(len(left.levels)), "number"), right)
         if "" in (left.typed, right.typed):
             raise _compared_with_nothing()
+        for number, word in ((left, right), (right, left)):
+            if number.kind == "number" and word.kind == "text" and not v.has_number(str(word.typed)):
+                raise mistake(
+                    f"{number.name} holds numbers or nothing, so it is never {word.name}.", "Check the column."
+                )
         return calculated("truth", _COMPARE[sign], as_number(left), as_number(right))
 
     def _member(self, value: Value, items: tuple[Value, ...]) -> Value:

@@ -32,7 +32,9 @@ class Arrangement:
 
 
 def sorted_levels(words: Iterable[str]) -> list[str]:
-    by_text = sorted(words, key=lambda word: (word.casefold(), word))
+    by_text = sorted(sorted(words), key=str.casefold)
+    if all(word.isdecimal() and word.isascii() and len(word) < 100 for word in by_text):
+        return sorted(by_text, key=int)
     if all(plain_number(word) is not None for word in by_text):
         return sorted(by_text, key=exact_value)
     return by_text
@@ -105,6 +107,8 @@ class Arranger:
     lenient: bool = False
 
     def arrange(self, counts: Mapping[str, int], order: Sequence[str] = ()) -> Arrangement:
+        if not self.declared and not order and len(set(map(_spelling_key, counts))) == len(counts):
+            return Arrangement(tuple(sorted_levels(counts)), dict(zip(counts, counts, strict=True)), {}, False)
         recoded = self._recoded(counts)
         totals: dict[str, int] = defaultdict(int)
         for word, new in recoded.items():

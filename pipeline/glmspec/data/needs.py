@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from glmspec.errors import SpecPath
+from glmspec.errors import Problem, SpecError, SpecPath
 from glmspec.names import find_name
 from glmspec.spec import ColumnSpec, Source, Spec
+from glmspec.spec.expressions import parse_expression
 from glmspec.spec.usage import wanted_columns
 
 
@@ -46,6 +47,7 @@ def declared_kind(declared: ColumnSpec | None) -> str | None:
 
 
 def needs_of(spec: Spec, name: str) -> Needs:
+    _refuse_unclear_new_rows(spec, name)
     fitted = {entry.data for section in (spec.models, spec.tables, spec.summaries) for entry in section.values()}
     names = frozenset(wanted_columns(spec, name))
     return Needs(
@@ -56,6 +58,22 @@ def needs_of(spec: Spec, name: str) -> Needs:
         other_words=any(table.count and table.data == name for table in spec.tables.values()),
         lenient=bool(names) and name not in fitted,
     )
+
+
+def _refuse_unclear_new_rows(spec: Spec, source: str) -> None:
+    """After `age: age / 10`, nothing tells whether the age in a row to predict is the old or the new one."""
+    for name, text in spec.data[source].derive.items():
+        if not find_name(name, parse_expression(text).columns):
+            continue
+        for model in (model for model in spec.models.values() if model.data == source):
+            holdout = getattr(model.selection.holdout, "data", None) if model.selection else None
+            others = [one for one in (holdout, *(prediction.data for prediction in model.predict.values())) if one]
+            typed = [key for prediction in model.predict.values() for row in prediction.at or () for key in row]
+            if find_name(name, typed) or any(name not in spec.data[other].derive for other in others):
+                cause = f'This replaces "{name}", so in the rows to predict it could mean the old column or the new.'
+                raise SpecError(
+                    Problem(cause, "Give the new column a name of its own.", ("data", source, "derive", name))
+                )
 
 
 def _grouping_columns(spec: Spec, source: str) -> Iterator[str | None]:

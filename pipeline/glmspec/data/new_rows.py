@@ -132,7 +132,8 @@ def aligned(other: Table, like: Mapping[str, Column], unknown: Literal["error", 
         own = find_name(name, other.columns)
         if own is None:
             cause = f'These data have no column "{name}", which the model needs.'
-            raise DataError(Problem(cause, suggestion(name, other.available), Place(other.locate([0])[0].file)))
+            fix = f"{suggestion(name, other.available)} A derived column needs its `derive` in this source too."
+            raise DataError(Problem(cause, fix, Place(other.locate([0])[0].file)))
         if column.kind == "category":
             converts[name] = _in_levels(draft, own, column, unknown)
         else:

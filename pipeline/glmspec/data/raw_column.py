@@ -41,7 +41,7 @@ class RawColumn:
         # Na is sodium, so NA stands only for itself.
         declared = [word for word in missing_words(self.source) if word != "NA"]
         absent = {"", *missing_words(self.source), *(matches(declared, words) if declared else ())}
-        return absent | {word for word in words if self.missing and plain_number(word) in self.missing}
+        return absent | {word for word in (words if self.missing else ()) if plain_number(word) in self.missing}
 
     def words_in(self, file: int) -> Counter[str]:
         counts: Counter[str] = Counter()
@@ -97,9 +97,14 @@ class RawColumn:
         }
         return partial(_numbers, self.name, by_word, [] if self.tally.has_dates else self.missing)
 
-    def to_codes(self, codes: Mapping[str, int]) -> Convert:
+    def to_codes(self, codes: Mapping[str, int], stored: Mapping[tuple[float, bool], str]) -> Convert:
+        """`stored` holds the text of each (value, is a date)."""
+        by_value = {}
+        for dates in (False, True):
+            values = sorted(value for value, is_date in stored if is_date == dates)
+            by_value[dates] = np.array(values), np.array([codes.get(stored[one, dates], -1) for one in values], int)
         by_word = {word: codes[text] for word, text in self.cleaned.items() if text in codes}
-        return partial(_codes, self.name, by_word, codes)
+        return partial(_codes, self.name, by_word, by_value)
 
 
 def stored_text(value: float, is_date: bool) -> str:
@@ -128,7 +133,9 @@ def _numbers(name: str, by_word: Mapping[int, Mapping[str, float]], missing: lis
     return np.where(np.isin(numbers, missing), np.nan, numbers) if missing else numbers
 
 
-def _codes(name: str, by_word: Mapping[str, int], by_text: Mapping[str, int], block: RawBlock) -> Array:
+def _codes(
+    name: str, by_word: Mapping[str, int], by_value: Mapping[bool, tuple[Array, Array]], block: RawBlock
+) -> Array:
     cells = block.cells[name]
     if cells.codes is None:
         codes = np.full(len(block), -1, np.int32)
@@ -136,7 +143,7 @@ def _codes(name: str, by_word: Mapping[str, int], by_text: Mapping[str, int], bl
         codes = recoded(cells.codes, [by_word.get(word, -1) for word in cells.words])
     if cells.numbers is None:
         return codes
-    return np.where(np.isnan(cells.numbers), codes, codes_of_numbers(cells.numbers, cells.dates, by_text))
+    return np.where(np.isnan(cells.numbers), codes, codes_of_numbers(cells.numbers, *by_value[cells.dates]))
 
 
 def recoded(codes: Array, new: list[int] | Array) -> Array:
@@ -145,7 +152,7 @@ def recoded(codes: Array, new: list[int] | Array) -> Array:
     return codes if np.array_equal(lookup[:-1], np.arange(len(new))) else lookup.take(codes)
 
 
-def codes_of_numbers(numbers: Array, are_dates: bool, by_text: Mapping[str, int]) -> Array:
-    values, inverse = np.unique(numbers, return_inverse=True)
-    found = [-1 if np.isnan(value) else by_text.get(stored_text(value, are_dates), -1) for value in values.tolist()]
-    return np.array(found, np.int32)[inverse]
+def codes_of_numbers(numbers: Array, values: Array, codes: Array) -> Array:
+    """`values` are sorted, and each has its code. Any other number is missing."""
+    place = np.searchsorted(values, numbers)
+    return np.where(np.append(values, np.nan)[place] == numbers, np.append(codes, -1)[place], -1).astype(np.int32)

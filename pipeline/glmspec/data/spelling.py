@@ -13,7 +13,8 @@ OTHER_MARK = {".": ",", ",": "."}
 
 _UNSEEN = str.maketrans({"\ufeff": None, "\u200b": None, "\u200e": None, "\u200f": None, "\xa0": " ", "\u202f": " "})
 _WIDE = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
-_CURRENCY = r"(?:[$€£¥₹]|EUR|USD|GBP|CHF)"
+_CURRENCY_CODES = ("EUR", "USD", "GBP", "CHF")
+_CURRENCY = f"(?:[$€£¥₹]|{'|'.join(_CURRENCY_CODES)})"
 _MONEY = re.compile(rf"([-+]?){_CURRENCY} *(.+)|(.+?) *{_CURRENCY}")
 _PLAIN = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 _HAS_DIGIT = re.compile(r"\d")
@@ -63,7 +64,9 @@ def _number(mark: str, thousands: str | None) -> re.Pattern[str]:
 
 
 def read_number(word: str, mark: str, thousands: str | None = None) -> float | None:
-    if not _HAS_DIGIT.search(word) or len(word) > 400:
+    if len(word) < 16 and word.isdecimal():
+        return float(word)
+    if len(word) > 400 or not _HAS_DIGIT.search(word) or (word[0].isalpha() and not word.startswith(_CURRENCY_CODES)):
         return None
     pattern = _number(mark, thousands)
     if not pattern.fullmatch(word):
@@ -98,4 +101,4 @@ def marks_shown(words: Iterable[str]) -> set[str]:
 
 
 def is_number(word: str) -> bool:
-    return any(read_number(word, mark) is not None for mark in MARKS)
+    return read_number(word, ".") is not None or read_number(word, ",") is not None

@@ -68,15 +68,16 @@ class Typist:
         if stored and raw.name not in self.spelt:
             raise SpellingLostError(raw.name)
         counts = Counter(raw.words)
+        texts = {key: stored_text(*key) for key in stored}
         for key, count in stored.items():
-            counts[stored_text(*key)] += count
+            counts[texts[key]] += count
         declared, at = self.declarations.get(raw.name, (None, self.needs.at))
         order = [clean(level) for level in self.supply.traits(raw.name).levels or ()]
         arrangement = Arranger(raw.name, declared, at, raw.place_of, is_key, self.needs.lenient).arrange(counts, order)
         position = {level: code for code, level in enumerate(arrangement.levels)}
         codes = {word: position[level] for word, level in arrangement.level_of.items()}
         rows = np.bincount(np.fromiter(codes.values(), np.intp), [counts[word] for word in codes], len(position))
-        return Typed(Column(raw.name, "category", arrangement.levels), raw.to_codes(codes), arrangement, rows)
+        return Typed(Column(raw.name, "category", arrangement.levels), raw.to_codes(codes, texts), arrangement, rows)
 
     def draft(self, names: Collection[str]) -> Draft:
         """`names` are the columns whose values are needed."""

@@ -59,6 +59,10 @@ def looked_up(value: Value, numbers: Sequence[float], kind: str) -> Value:
     return Value(kind, lambda frame: lookup[value.of(frame)], value.name)
 
 
+def has_number(word: str) -> bool:
+    return plain_number(word) is not None or word.lower() in TRUTH
+
+
 def as_number(value: Value) -> Value:
     if value.kind in ("number", "truth"):
         return value

@@ -9,11 +9,12 @@ from operator import itemgetter
 import numpy as np
 
 from glmspec.columns import Column
+from glmspec.data.cells import coded
 from glmspec.data.draft import Draft, twin
 from glmspec.data.evaluate import Scope, stored_form
 from glmspec.data.raw_column import codes_of_numbers, stored_text
 from glmspec.data.spelling import quoted
-from glmspec.data.values import as_number, is_impossible
+from glmspec.data.values import IMPOSSIBLE_CODE, as_number, is_impossible
 from glmspec.errors import DataError, Problem
 from glmspec.names import find_name
 from glmspec.rows.table import Frame, Table
@@ -37,16 +38,11 @@ def make_category(draft: Draft, name: str) -> None:
         draft.put(name, replace(column, kind="category", levels=spelt.levels), itemgetter(twin(name)))
         return
     values = np.unique(np.concatenate(list(draft.blocks.each(lambda frame: np.unique(frame[name])))))
-    are_dates = column.kind == "date"
-    levels = tuple(dict.fromkeys(stored_text(value, are_dates) for value in values[np.isfinite(values)].tolist()))
-    position = {level: code for code, level in enumerate(levels)}
-
-    def codes(frame: Frame) -> np.ndarray:
-        impossible = np.isinf(frame[name])
-        found = codes_of_numbers(np.where(impossible, np.nan, frame[name]), are_dates, position)
-        return np.where(impossible, -2, found)
-
-    draft.put(name, replace(column, kind="category", levels=levels), codes)
+    values = values[np.isfinite(values)]
+    codes, levels = coded([stored_text(value, column.kind == "date") for value in values.tolist()])
+    values, codes = np.append(values, np.inf), np.append(codes, IMPOSSIBLE_CODE)
+    category = replace(column, kind="category", levels=tuple(levels))
+    draft.put(name, category, lambda frame: codes_of_numbers(frame[name], values, codes))
 
 
 def _expression(table: Table, text: str) -> Expression:

@@ -69,4 +69,5 @@ def reading(name: str, kind: str) -> Iterator[None]:
     except Exception as error:
         reason = (str(error).strip().splitlines() or [type(error).__name__])[0][:200]
         fix = "Check that it is complete, has no password, and has the ending that belongs to its format."
+        fix = "Check the source's `encoding`." if isinstance(error, UnicodeError) else fix
         raise DataError(Problem(f"The file can't be read as {kind} ({reason}).", fix, Place(name))) from None

@@ -46,10 +46,16 @@ def open_file(path: Path, name: str, request: Request) -> Opened:
     skipped = len(codecs.BOM_UTF8) if start.startswith(codecs.BOM_UTF8) else 0
     newline = b"\n" if b"\n" in start or b"\r" not in start else b"\r"
     searched = SEARCHED_ROWS + (source.header_row or 0)
-    lines = start[skipped : start.rfind(newline) + 1 if content.size > len(start) else None].splitlines(keepends=True)
+    lines = start[skipped : (start.rfind(newline) + 1 or None) if content.size > len(start) else None].splitlines(
+        keepends=True
+    )
     separator, header, records = _dialect(content.text(b"".join(lines[: 2 * searched])), name, request, searched)
     sample = records[header.index + 1 :]
     names = ["", *header.names] if _has_row_names(header, sample, lines) else header.names
+    # NumPy and many instruments write the header as a comment.
+    names = (
+        names[1:] if separator == SPACES and names[0] == "#" and sample and len(sample[0][1]) < len(names) else names
+    )
     layout = Layout(name, separator, names, chosen_columns(names, request, Place(name, header.line)))
     first_line = sample[0][0] if sample else len(lines) + 1
     chunks = list(chunks_of(content, skipped + sum(map(len, lines[: first_line - 1])), first_line, newline, separator))

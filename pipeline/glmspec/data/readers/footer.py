@@ -114,10 +114,7 @@ class Footer:
         if not numbers:
             return False
         if not label:
-            if shares_words or not self._exceeds_sample(numbers, above):
-                return False
-            summed = self._summed(line, numbers, 1e-6)
-            return 2 * len(summed) > len(numbers) and sum(summed) >= ENOUGH_SUMMED
+            return not shares_words and self._is_unlabelled_total(line, numbers, above)
         if self._holds_numbers(above, index) or (is_total_label(label) and self._summed(line, numbers, 1e-3)):
             return True
         if shares_words:
@@ -133,6 +130,16 @@ class Footer:
         cause = f"This row is labelled {quoted(label)}, as if it summed up the rows above, but its numbers don't."
         fix = "If it is no observation, delete it. If it is one, list its label in the column's `levels`."
         raise DataError(Problem(cause, fix, Place(self.name, line)))
+
+    def _is_unlabelled_total(self, line: int, numbers: dict[int, float], above: Sequence[Row]) -> bool:
+        summed = self._summed(line, numbers, 1e-6) if self._exceeds_sample(numbers, above) else []
+        if 2 * len(summed) <= len(numbers) or sum(summed) < ENOUGH_SUMMED:
+            return False
+        if len(summed) == 1 and all(value.is_integer() for value in numbers.values()):
+            # One count that is far above the rest can be their sum by chance.
+            fix = "If it is a total, delete it. If it is an observation, move it up one row."
+            raise DataError(Problem("This last row is the sum of the rows above it.", fix, Place(self.name, line)))
+        return True
 
     def _refuse_total_on_top(self, line: int, row: Row, below: Sequence[Row]) -> None:
         if _has_summary_label(row):

@@ -31,7 +31,7 @@ _COMPRESSIONS = {
     b"PK\x03\x04": "zip",
     b"(\xb5/\xfd": "zstd",
 }
-_UTF_16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_BYTE_ORDER_MARKS = {codecs.BOM_UTF32_LE: "utf-32", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
 _UTF_8_LETTER = re.compile(rb"\xc3[\x80-\x90\x95-\xbf]|\xe2\x80[\x93-\x9e]")
 
 
@@ -86,7 +86,7 @@ class Unpacked:
 def content_of(path: Path, name: str, encoding: str | None) -> Content:
     with reading(name, "text"), _opened(path, name) as stream:
         start = stream.read(4096)
-        encoding = encoding or ("utf-16" if start.startswith(_UTF_16_MARKS) else None)
+        encoding = encoding or next((one for mark, one in _BYTE_ORDER_MARKS.items() if start.startswith(mark)), None)
         if encoding is None and start.count(0) > len(start) / 100 + 1:
             fix = "If it is text, name its `encoding`, such as utf-16-le. If not, give it the ending of its format."
             raise DataError(Problem("This doesn't look like a text file.", fix, Place(name)))

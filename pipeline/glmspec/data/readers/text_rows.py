@@ -69,17 +69,27 @@ class Layout:
                     continue
                 if extent(cells) > named and len(cells) > width:
                     raise self._misfit(line, cells)
-                if is_spaced:
+                # Tabs that line columns up by eye leave gaps in the header, and values under them.
+                is_shifted = len(cells) < named and any(
+                    cell.strip() and not name for name, cell in zip(self.names[anchor:], cells[anchor:], strict=False)
+                )
+                if is_spaced or is_shifted:
                     raise self._misfit(line, cells)
                 cells = [*cells, *[""] * (width - len(cells))]
             # Files that were pasted together repeat their header.
-            if self.names[anchor] not in cells[anchor] or list(map(clean_name, cells[:width])) != self.names:
+            if (
+                self.names[anchor] not in cells[anchor]
+                or named == 1
+                or list(map(clean_name, cells[:width])) != self.names
+            ):
                 yield line, cells
 
     def _misfit(self, line: int, cells: Sequence[str]) -> DataError:
         named = extent(self.names)
         cause = f"This row has {extent(cells)} cells, but there are {named} column names."
-        if extent(cells) < named:
+        if "" in self.names[1:named] and extent(cells) < named:
+            cause, fix = "This row's cells aren't under the column names.", "Put just one separator between two cells."
+        elif extent(cells) < named:
             fix = "Where blanks separate the columns, a missing value must be written, as NA."
         else:
             fix = (

@@ -44,7 +44,8 @@ def open_file(path: Path, name: str, request: Request) -> Opened:
     footer = Footer(name, request.source, ".", body[:SEARCHED_ROWS], lambda: body)
     left_out = footer.rows_left_out(body[-3 * MOST_FOOTER_ROWS :])
     end = left_out[0]["line"] if left_out else len(rows) + 1
-    heading = rows[header.line - 1]
+    # Sheets that were pasted together repeat their header.
+    heading = rows[header.line - 1] if len(header.names) > 1 else None
     data = [(line, cells) for line, cells in body if line < end and extent(cells) and cells != heading]
     return Opened(name, header.names, [partial(_read, data, columns)], left_out=left_out)
 
