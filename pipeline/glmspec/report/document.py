@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, TypeAlias
 
 from glmspec.report.charts import Chart
@@ -122,7 +123,7 @@ class Table:
     """The first `stubs` columns name the rows. Each line of `spanners` is a row of cells above the heads.
 
     `id` ("risk-coefficients") names the table in links, in Python and as a sheet. A table too wide for the paper is
-    continued below with its stubs repeated.
+    continued below with its stubs repeated. One that is too long to read is `sheet_only`: only spreadsheets have it.
     """
 
     id: str
@@ -132,7 +133,12 @@ class Table:
     spanners: Sequence[Sequence[Cell]] = ()
     notes: Sequence[Text] = ()
     stubs: int = 1
+    sheet_only: bool = False
     number: str = ""
+
+    @cached_property
+    def grouped(self) -> bool:
+        return any(row.role == "group" for row in self.rows) and any(row.indent for row in self.rows)
 
 
 @dataclass(frozen=True)

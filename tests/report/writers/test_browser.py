@@ -70,6 +70,15 @@ def test_every_kind_of_block(visit, violations, width):
     assert violations(page) == []
 
 
+@pytest.mark.parametrize("example", ["birthweight", "eye_colour"])
+def test_a_real_report_on_a_phone(visit, violations, cli, repository, tmp_path, example):
+    project = repository / "example_projects" / example
+    assert cli("run", project, "--format", "html", "--no-cache", "--out", "output").exit_code == 0
+    page = visit((tmp_path / "output" / "report.html").read_bytes(), 375)
+    assert_sound(page, 375)
+    assert violations(page) == []
+
+
 def test_very_long_labels_on_a_phone(visit):
     names = [samples.LONG, "W" * 120] * 5
     page = visit(samples.written("html", samples.every_block(names)), 375)

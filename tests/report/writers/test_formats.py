@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from dataclasses import replace
 from functools import cache
 from html import unescape
 
@@ -151,6 +152,12 @@ def test_excel_has_a_sheet_for_each_table_with_numbers_as_numbers_and_text_as_te
     assert [row[0] for row in rows[3:13]] == HOSTILE
     with zipfile.ZipFile(io.BytesIO(sample("xlsx"))) as archive:
         assert not any(b"<f>" in archive.read(name) for name in archive.namelist())
+
+
+def test_a_table_for_sheets_only_takes_no_number_from_the_others():
+    document = d.Document("T", [replace(samples.wide_table(), sheet_only=True), samples.ratio_table(["a"])])
+    assert openpyxl.load_workbook(io.BytesIO(written("xlsx", document))).sheetnames[1:] == ["1 ratios", "2 wide"]
+    assert re.findall(r"<b>Table (\d)</b> (\w+)", written("html", document).decode()) == [("1", "Odds")]
 
 
 def test_grid_heads_stand_alone():

@@ -73,9 +73,15 @@ def _shown_values(forest: Forest) -> list[float]:
     return values + [end for distance, end in ends if distance <= reach]
 
 
+def _outer_is_bold(forest: Forest) -> bool:
+    """Among groups, a row by itself is set like their headings, or it would seem to belong to the group above."""
+    return any(row.role == "group" for row in forest.rows)
+
+
 def _labels(forest: Forest) -> list[list[str]]:
     room = 132 if forest.narrow else 250
-    return [wrap(row.label, room - row.indent * _INDENT, TEXT_SIZE, 6, row.role == "group") for row in forest.rows]
+    bold = _outer_is_bold(forest)
+    return [wrap(row.label, room - row.indent * _INDENT, TEXT_SIZE, 6, bold and not row.indent) for row in forest.rows]
 
 
 def _height(row: Estimate, lines: list[str]) -> float:
@@ -83,14 +89,20 @@ def _height(row: Estimate, lines: list[str]) -> float:
 
 
 def _draw_rows(drawing: Drawing, forest: Forest, scale: Scale) -> None:
-    labels = _labels(forest)
+    labels, bold = _labels(forest), _outer_is_bold(forest)
     rows = list(zip(forest.rows, labels, strict=True))
     # A phone has no room for the numbers, which are in the table too.
     texts = [wrap("" if forest.narrow else row.text, 190, TEXT_SIZE, 1) for row in forest.rows]
     text_room = max([0.0, *(text_width(text[0], TEXT_SIZE) for text in texts)])
-    head = wrap(forest.text_head, max(text_room, 140), TEXT_SIZE, 3, True) if text_room and forest.text_head else []
+    head = (
+        wrap(forest.text_head, max(text_room, 175 if not forest.names else 140), TEXT_SIZE, 3, True)
+        if text_room and forest.text_head
+        else []
+    )
     text_room = max([text_room, *(text_width(line, TEXT_SIZE, True) for line in head)])
-    ends = [row.indent * _INDENT + text_width(line, TEXT_SIZE, row.role == "group") for row, ls in rows for line in ls]
+    ends = [
+        row.indent * _INDENT + text_width(line, TEXT_SIZE, bold and not row.indent) for row, ls in rows for line in ls
+    ]
     scale.start, scale.end = max([40.0, *ends]) + 20, drawing.width - text_room - (24 if text_room else 8)
 
     tones: tuple[Tone, Tone] = (0, "muted")
@@ -114,7 +126,7 @@ def _draw_rows(drawing: Drawing, forest: Forest, scale: Scale) -> None:
         bottom += height
     drawing.height = _axis(drawing, forest, scale, top, bottom)
     for (row, lines), text, y in zip(rows, texts, middles, strict=True):
-        drawing.text(6 + row.indent * _INDENT, y, lines, bold=row.role == "group")
+        drawing.text(6 + row.indent * _INDENT, y, lines, bold=bold and not row.indent)
         drawing.text(drawing.width - 6, y, text, "end", colour=SOFT_INK if row.role == "reference" else INK)
         if row.role == "reference" and forest.null is not None:
             _sample(drawing, None, scale(forest.null), y)

@@ -23,7 +23,7 @@ def write(format: str, document: Document, drawn: Drawn, report: Report, folder:
     from glmspec.report.writers.outline import outlined
 
     writer = import_module(f"{__name__}.{WRITERS[format]}")
-    return writer.write(outlined(document), drawn, load_look(report, folder))
+    return writer.write(outlined(document, for_sheets=format == "xlsx"), drawn, load_look(report, folder))
 
 
 def figure_files(document: Document, formats: Iterable[str], drawn: Drawn) -> dict[str, bytes]:

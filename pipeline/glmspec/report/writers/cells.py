@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from glmspec.report.document import Align, Cell, Row, Table
-from glmspec.report.text import plain
+from glmspec.report.text import plain, strong
 
 # Longer text than this may break across lines in any column.
 _SHORT = 34
@@ -28,6 +28,9 @@ def place(table: Table, row: Row) -> list[Placed]:
         # A heading runs on over the empty cells beside it.
         empty = next((index for index, cell in enumerate(cells[1:]) if plain(cell.text)), len(cells) - 1)
         cells[: empty + 1] = [replace(cells[0], span=sum(cell.span for cell in cells[: empty + 1]))]
+    if row.role == "body" and not row.indent and table.grouped:
+        # Otherwise it would seem to belong to the group above.
+        cells[0] = replace(cells[0], text=strong(cells[0].text))
     if row.role == "reference":
         cells[table.stubs :] = [replace(cell, muted=cell.muted or not cell.values) for cell in cells[table.stubs :]]
     placed, column = [], 0
@@ -40,8 +43,8 @@ def place(table: Table, row: Row) -> list[Placed]:
 
 
 def head_rows(table: Table) -> list[list[Placed]]:
-    spanners = [[cell._replace(align="center") for cell in place(table, Row(line))] for line in table.spanners]
-    return [*spanners, place(table, Row([column.head for column in table.columns]))]
+    spanners = [[cell._replace(align="center") for cell in place(table, Row(line, "total"))] for line in table.spanners]
+    return [*spanners, place(table, Row([column.head for column in table.columns], "total"))]
 
 
 def indent_of(table: Table, row: Row, column: int) -> int:

@@ -66,7 +66,7 @@ class _Book:
         for line, (row, values) in enumerate(zip(table.rows, rows, strict=True), first):
             for column, value in enumerate(values):
                 style = self._format(
-                    bold=row.role in ("group", "total", "chosen"),
+                    bold=row.role in ("group", "total", "chosen") or (table.grouped and not row.indent and not column),
                     align=aligns[column],
                     valign="top",
                     text_wrap=isinstance(value, str) and len(value) >= _WIDEST,

@@ -18,6 +18,8 @@ INDENT = 1.0
 _LONGEST_WORD = 13
 _LONGEST_HEAD_WORD = 9
 _COMFORTABLE = 14
+_MODEST_CELL = 18
+_MODEST_HEAD = 10.5
 _AIR = 2.5
 _WHOLE_UP_TO = 360
 
@@ -87,7 +89,7 @@ def _needs(table: Table) -> list[_Needs]:
         needed = min(max(longest_word(plain(cell.text), 1, True), whole / 4), _LONGEST_HEAD_WORD)
         spanning.append((column, cell.span, needed))
         if cell.span == 1:
-            most[column] = max(most[column], whole)
+            most[column] = max(most[column], min(whole, _MODEST_CELL))
     for column, span, needed in spanning:
         lacking = needed - sum(least[column : column + span]) - 2 * PADDING * (span - 1)
         for index in range(column, column + span):
@@ -100,9 +102,11 @@ def _needs(table: Table) -> list[_Needs]:
 
 
 def _widths(needs: list[_Needs], room: float, fill: bool) -> list[float]:
-    """Room goes first to cells that would wrap, then to heads that would, and then to every column alike."""
+    """Room goes to cells before heads, to short texts before long ones, and what is left to every column alike."""
     widths = [need.least for need in needs]
-    for wishes in ([need.cells for need in needs], [need.most for need in needs]):
+    modest = [max(min(need.cells, _MODEST_CELL), min(need.most, _MODEST_HEAD)) for need in needs]
+    cells, most = [need.cells for need in needs], [need.most for need in needs]
+    for wishes in ([min(width, _MODEST_CELL) for width in cells], modest, cells, most):
         lacking = [max(wish - width, 0) for wish, width in zip(wishes, widths, strict=True)]
         # Small wishes are met whole, so that a long text doesn't make its short neighbours wrap.
         for rank, index in enumerate(sorted(range(len(needs)), key=lacking.__getitem__)):
@@ -165,6 +169,6 @@ def _only(table: Table, columns: list[int], last: bool) -> Table:
         table,
         columns=[table.columns[index] for index in columns],
         rows=[replace(row, cells=cut(row)) for row in table.rows],
-        spanners=[cut(Row(line)) for line in table.spanners],
+        spanners=[cut(Row(line, "total")) for line in table.spanners],
         notes=table.notes if last else (),
     )

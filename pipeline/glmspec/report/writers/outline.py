@@ -14,8 +14,14 @@ from glmspec.report.text import plain
 _RESERVED = ("report", "contents")
 
 
-def outlined(document: Document) -> Document:
-    return replace(document, blocks=list(_Outliner().blocks(document.blocks, "", 1)))
+def outlined(document: Document, for_sheets: bool = False) -> Document:
+    outliner = _Outliner()
+    blocks = list(outliner.blocks(document.blocks, "", 1))
+    if for_sheets:
+        # They come last, so that the other tables have the same numbers in every format.
+        extra = [replace(table, sheet_only=False) for table in document.tables() if table.sheet_only]
+        blocks += outliner.blocks(extra, "", 1)
+    return replace(document, blocks=blocks)
 
 
 def anchor(name: str) -> str:
@@ -52,6 +58,8 @@ class _Outliner:
                 name = self._unique(block.id or plain(block.title))
                 inside = list(self.blocks(block.blocks, f"{number}." if number else None, depth + 1))
                 yield replace(block, id=name, number=number, blocks=inside)
+            elif isinstance(block, Table) and block.sheet_only:
+                continue
             elif isinstance(block, Table | Figure):
                 self._counts[type(block)] += 1
                 yield replace(block, id=self._unique(block.id), number=str(self._counts[type(block)]))
