@@ -1,4 +1,7 @@
-"""Queries read, can't write, and keep the password to themselves. GLMSPEC_TEST_POSTGRES names a server to try."""
+"""Queries read, can't write, and keep the password to themselves.
+
+GLMSPEC_TEST_POSTGRES and GLMSPEC_TEST_MYSQL hold the addresses of servers to try.
+"""
 
 import os
 import sqlite3
@@ -13,6 +16,7 @@ from glmspec.data.readers.address import address_of
 from glmspec.errors import GlmspecError
 
 POSTGRES = os.environ.get("GLMSPEC_TEST_POSTGRES")
+MYSQL = os.environ.get("GLMSPEC_TEST_MYSQL")
 needs_postgres = pytest.mark.skipif(not POSTGRES, reason="GLMSPEC_TEST_POSTGRES is not set")
 
 
@@ -109,3 +113,20 @@ def test_a_wrong_password_is_in_no_message(load):
     with pytest.raises(GlmspecError, match="can't be opened") as caught:
         load(None, "x", database=url, query="SELECT 1")
     assert secret not in "".join(traceback.format_exception(caught.value))
+
+
+@pytest.mark.skipif(not MYSQL, reason="GLMSPEC_TEST_MYSQL is not set")
+def test_mysql_reads_in_order_and_cannot_be_changed(load, refusal):
+    engine, table = sqlalchemy.create_engine(MYSQL, poolclass=sqlalchemy.NullPool), f"t{uuid.uuid4().hex}"
+    with engine.begin() as connection:
+        connection.exec_driver_sql(f"CREATE TABLE {table} AS SELECT 1.5 AS x UNION SELECT 2")
+    for query in (
+        "DROP TABLE {}",
+        "SET STATEMENT tx_read_only = 0 FOR DELETE FROM {}",
+        "SELECT 1); DROP TABLE {}; (SELECT 1",
+    ):
+        assert "may only read" in refusal(None, "x", database=MYSQL, query=query.format(table))
+    query = f"WITH u AS (SELECT * FROM {table} WHERE x LIKE '%') SELECT * FROM u ORDER BY x DESC;"
+    assert load(None, "x", database=MYSQL, query=query)["x"] == [2, 1.5]
+    with engine.begin() as connection:
+        connection.exec_driver_sql(f"DROP TABLE {table}")

@@ -7,19 +7,16 @@ from collections.abc import Collection
 from typing import Literal
 
 from glmspec.data.cells import missing_words
-from glmspec.data.dates import formatted_date, orders_shown, reading_of
-from glmspec.data.raw_column import Convert, RawColumn, stored_text
+from glmspec.data.dates import reading_of
+from glmspec.data.raw_column import RawColumn
 from glmspec.data.spelling import (
     MARKS,
-    OTHER_MARK,
     is_number,
-    mark_shown,
-    marks_shown,
     plain_number,
     quoted,
     read_number,
 )
-from glmspec.errors import DataError, Problem
+from glmspec.errors import DataError
 
 Kind = Literal["number", "category", "date"]
 
@@ -42,8 +39,6 @@ def declared_fix(name: str, entry: str) -> str:
 def kind_of(column: RawColumn) -> Kind:
     words, tally = column.words, column.tally
     if not words:
-        if tally.has_dates and tally.has_numbers:
-            raise _numbers_among_dates(column)
         return "date" if tally.has_dates else "number"
     numeric = {word for word in words if _is_numeric(word, column.source.thousands)}
     dated = {word for word in words if word not in numeric and reading_of(word)}
@@ -101,125 +96,10 @@ def _refuse_disguised_numbers(column: RawColumn, others: list[str]) -> None:
         raise column.error(measured[0], cause, f"Leave only the number in each cell. {as_category}")
 
 
-def _stray(column: RawColumn, word: str, kind: str) -> DataError:
+def stray(column: RawColumn, word: str, kind: str) -> DataError:
     fix = (
         f"Correct the cell, or if it means that the value is unknown, add it to the source's `missing`: "
         f"[{', '.join(map(quoted, [*missing_words(column.source), word]))}]. "
         f"If the values are groups, {declared_fix(column.name, 'type: category')}."
     )
     return column.error(word, f"holds {kind}s, but {quoted(word)} is not a {kind}.", fix)
-
-
-def as_numbers(column: RawColumn, declared: bool) -> Convert:
-    if column.tally.has_dates:
-        place = column.place_of_stored(lambda cells: cells.dates)
-        cause = f'The column "{column.name}" should hold numbers, but this is a date.'
-        raise DataError(Problem(cause, "Correct the cell, or take year() or month() of the dates in `derive`.", place))
-    unit = (common_unit(column.words) if declared and not column.tally.has_numbers else None) or ""
-    values = {}
-    for file in {*column.tally.words, *column.tally.marks}:
-        words = column.words_in(file) if file in column.tally.words else {}
-        bare = {word: word.removesuffix(unit).strip() for word in words}
-        mark = _decimal_mark(column, file, bare)
-        values[file] = {word: _value(column, word, text, mark) for word, text in bare.items()}
-    return column.to_numbers(values)
-
-
-def _value(column: RawColumn, word: str, text: str, mark: str) -> float:
-    value = read_number(text, mark, column.source.thousands)
-    if value is None and is_number(text):
-        cause = f'has the decimal mark "{mark}", but {quoted(word)} is written another way.'
-        raise column.error(word, cause, "Correct the cell, or check the source's `decimal` and `thousands`.")
-    if value is None:
-        raise _stray(column, word, "number")
-    return value
-
-
-def declared_mark(decimal: str | None, thousands: str | None) -> str | None:
-    return decimal or OTHER_MARK.get(thousands or "")
-
-
-def _decimal_mark(column: RawColumn, file: int, bare: dict[str, str]) -> str:
-    """What the spec says; else what the column shows in this file, the rest of the file, or the other files."""
-    if declared := declared_mark(column.source.decimal, column.source.thousands):
-        return declared
-    opened, used = column.supply.files[file], column.tally.marks.get(file, set())
-    if len(used) > 1:
-        place = column.place_of_stored(lambda cells: cells.mark == ",")
-        cause = f'The column "{column.name}" has a decimal comma from about here, and a decimal point elsewhere.'
-        raise DataError(Problem(cause, "Use one decimal mark throughout the file.", place))
-    shown = [mark for text in bare.values() if (mark := mark_shown(text))]
-    if used or shown:
-        return next(iter(used)) if used else max(MARKS, key=shown.count)
-    unclear = next((word for word, text in bare.items() if _reads_both_ways(text)), None)
-    if unclear is None or opened.mark:
-        return opened.mark or "."
-    if len(elsewhere := _marks_elsewhere(column)) == 1:
-        return elsewhere.pop()
-    if opened.point_is_plain and not any("," in text for text in bare.values()):
-        return "."
-    sign = "," if "," in unclear else "."
-    cause = f'holds {quoted(unclear)}, and nothing shows whether "{sign}" is the decimal mark or groups the thousands.'
-    raise column.error(unclear, cause, f'Add `decimal: "{sign}"` or `thousands: "{sign}"` to the source.')
-
-
-def _reads_both_ways(text: str) -> bool:
-    return ("." in text or "," in text) and is_number(text)
-
-
-def _marks_elsewhere(column: RawColumn) -> set[str]:
-    found = {file.mark for file in column.supply.files if file.mark}
-    for tally in column.supply.tallies.values():
-        found.update(*tally.marks.values())
-        found.update(*(marks_shown(map(str.strip, words)) for words in tally.words.values()))
-    return found
-
-
-def as_dates(column: RawColumn, pattern: str | None) -> Convert:
-    if column.tally.has_numbers and any(not is_date for _, is_date in column.stored()):
-        raise _numbers_among_dates(column)
-    days = _formatted(column, pattern) if pattern else _by_shape(column)
-    return column.to_numbers(dict.fromkeys(column.tally.words, days))
-
-
-def _numbers_among_dates(column: RawColumn) -> DataError:
-    number = next((stored_text(*key) for key in column.stored() if not key[1]), "")
-    fix = "Write it as a date, such as 2020-12-31. In a spreadsheet, format the cell as a date."
-    return column.error(number, f"should hold dates, but {quoted(number)} is a plain number.", fix)
-
-
-def _formatted(column: RawColumn, pattern: str) -> dict[str, float]:
-    days = {}
-    for word in column.words:
-        # A spreadsheet's date cells arrive year first, whatever the format of the text around them.
-        fallback = reading_of(word) if re.match(r"\d{4}-\d\d-\d\d", word) else None
-        value = formatted_date(word, pattern)
-        if value is None and (value := fallback.day_first if fallback else None) is None:
-            cause = f"holds {quoted(word)}, which is no date of the format {quoted(pattern)}."
-            raise column.error(
-                word, cause, "Correct the cell, or the `format`: %d is the day, %m the month, %Y the year."
-            )
-        days[word] = value
-    return days
-
-
-def _by_shape(column: RawColumn) -> dict[str, float]:
-    readings = {}
-    for word in column.words:
-        one = reading_of(word)
-        if one is None or (one.day_first is None and one.month_first is None):
-            raise _stray(column, word, "date")
-        if not one.has_century:
-            example = declared_fix(column.name, 'format: "%d.%m.%y"')
-            fix = f"Write the years in full. Or, if 69 to 99 mean 19.. and the others 20.., {example} or the like."
-            raise column.error(word, f"holds {quoted(word)}, a date with two digits for its year.", fix)
-        readings[word] = one
-    orders = orders_shown(readings.values())
-    unclear = next((word for word, one in readings.items() if one.day_first != one.month_first), None)
-    if unclear and len(orders) != 1:
-        sign = "/" if "/" in unclear else "-"
-        formats = [f'format: "{first}{sign}{second}{sign}%Y"' for first, second in (("%d", "%m"), ("%m", "%d"))]
-        how = "some have the day first and some the month" if orders else "nothing shows which number is the day"
-        fix = f"If the day comes first, {declared_fix(column.name, formats[0])}. If the month does: {formats[1]}."
-        raise column.error(unclear, f"holds dates such as {quoted(unclear)}, and {how}.", fix)
-    return {word: float(one[orders == {False}] or 0) for word, one in readings.items()}

@@ -12,10 +12,12 @@ import numpy as np
 
 from glmspec.columns import Column
 from glmspec.data.cells import RawBlock, resolved
+from glmspec.data.date_column import as_dates
 from glmspec.data.draft import Draft, twin
-from glmspec.data.kinds import as_dates, as_numbers, kind_of
+from glmspec.data.kinds import kind_of
 from glmspec.data.levels import Arrangement, Arranger
 from glmspec.data.needs import Needs, declared_kind
+from glmspec.data.number_column import as_numbers
 from glmspec.data.raw_column import Convert, RawColumn, stored_text
 from glmspec.data.spelling import clean
 from glmspec.data.supply import Supply

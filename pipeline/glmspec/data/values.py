@@ -19,6 +19,7 @@ from glmspec.names import listing
 from glmspec.rows.table import Array, Frame
 
 IMPOSSIBLE_CODE = -2
+WORDS = ("category", "text")
 TRUTH = {"true": 1.0, "yes": 1.0, "1": 1.0, "false": 0.0, "no": 0.0, "0": 0.0}
 
 

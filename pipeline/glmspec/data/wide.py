@@ -9,8 +9,9 @@ from functools import partial
 import numpy as np
 
 from glmspec.data.cells import Cells, RawBlock
-from glmspec.data.kinds import as_numbers, kind_of
+from glmspec.data.kinds import kind_of
 from glmspec.data.needs import Needs, declared_kind
+from glmspec.data.number_column import as_numbers
 from glmspec.data.raw_column import RawColumn, stored_text
 from glmspec.data.spelling import clean
 from glmspec.data.supply import Supply, tallied

@@ -119,7 +119,8 @@ def _server(address: Address, system: str) -> Iterator[Run]:
     engine = sqlalchemy.create_engine(url, poolclass=sqlalchemy.NullPool, connect_args=arguments)
 
     def run(query: str) -> tuple[Sequence[str], Callable[[int], Sequence[Any]]]:
-        # A cursor on the server takes one statement, and nothing but a SELECT.
+        # Other statements can lift read-only mode. PostgreSQL's cursors take only a SELECT, as do MySQL's brackets.
+        query = query if system == "postgresql" else f"(\n{query.strip().rstrip(';')}\n)"
         options = {"stream_results": True, "no_parameters": True, "max_row_buffer": BLOCK_ROWS}
         result = connection.exec_driver_sql(query, execution_options=options)
         return list(result.keys()), result.fetchmany

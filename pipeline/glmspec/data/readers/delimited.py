@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from glmspec.data.cells import Opened, RawBlock, Request, cells_of_text, missing_words, resolved
-from glmspec.data.kinds import declared_mark
+from glmspec.data.number_column import declared_mark
 from glmspec.data.readers.footer import Footer
 from glmspec.data.readers.header import SEARCHED_ROWS, Header, Record, chosen_columns, extent, find_header, no_header
 from glmspec.data.readers.text_bytes import Chunk, Content, chunks_of, content_of, count_of, end_of_rows
