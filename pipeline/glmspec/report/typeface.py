@@ -6,12 +6,13 @@ import json
 import unicodedata
 from base64 import b64encode
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 
-from glmspec import reports
 from glmspec.report.text import printable
 
-FOLDER = Path(reports.__file__).parent / "fonts"
+REPORTS = Path(import_module("glmspec.reports").__path__[0])
+FOLDER = REPORTS / "fonts"
 FAMILY = "Source Sans 3"
 # Calibri and Carlito are about as wide, for programs that ignore the font inside a figure.
 FAMILIES = f"'{FAMILY}', Calibri, Carlito, sans-serif"

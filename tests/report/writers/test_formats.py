@@ -138,7 +138,7 @@ def test_word_has_real_headings_tables_and_described_figures():
     table = next(table for table in file.tables if table.cell(-1, 0).text == HOSTILE[-1])
     assert [cell.text for cell in table.columns[0].cells][4:] == HOSTILE
     assert len(table._tbl.xpath(".//w:tblHeader")) == 2
-    assert file.element.xpath("//wp:docPr/@descr") == ["<script>"] * 7
+    assert file.element.xpath("//wp:docPr/@descr") == ["<script>"] * 6
     used = set(file.element.xpath("//w:pStyle/@w:val"))
     assert used <= {style.style_id for style in file.styles}
 

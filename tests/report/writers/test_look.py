@@ -106,6 +106,12 @@ def test_the_pdf_embeds_no_file_that_a_template_names(files):
     assert b"/EmbeddedFile" not in pdf
 
 
+def test_css_that_the_pdf_library_fails_on_is_a_clear_error(files, monkeypatch):
+    monkeypatch.setattr("weasyprint.HTML.write_pdf", lambda *_, **__: 1 / 0)
+    with pytest.raises(SpecError, match=r"report\.stylesheet: The PDF can't be laid out"):
+        written("pdf", SMALL, files({"a.css": "p { color: red }"}), stylesheet="a.css")
+
+
 def test_a_logo_reaches_every_format_that_shows_one(tmp_path):
     Image.new("CMYK", (90, 30)).save(tmp_path / "logo.jpg")
     assert b'<img class="logo" src="data:image/png' in written("html", SMALL, tmp_path, logo="logo.jpg")

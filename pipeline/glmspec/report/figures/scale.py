@@ -73,8 +73,9 @@ class Scale:
 
     def _spaced(self, ticks: Ticks, across: bool) -> bool:
         tight = 0.7 if self.axis.log or self.axis.whole else 1
+        apart = tight * min(40, abs(self.end - self.start) / 5)
         for (one, one_text), (other, other_text) in pairwise(ticks):
-            needed = max(text_width(one_text + other_text, SMALL_SIZE) / 2 + 14, 40 * tight) if across else 25 * tight
+            needed = max(text_width(one_text + other_text, SMALL_SIZE) / 2 + 14, apart) if across else 25 * tight
             if abs(self(other) - self(one)) < needed:
                 return False
         return True

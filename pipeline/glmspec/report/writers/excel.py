@@ -79,7 +79,8 @@ class _Book:
         for column, width in enumerate(widths):
             sheet.set_column(column, column, width)
         # Not every program makes room for text that wraps.
-        for line, values in enumerate([[*grid.heads()], *rows], first - 1):
+        heads: list[Value] = [*grid.heads()]
+        for line, values in enumerate([heads, *rows], first - 1):
             lines = max(len(text) // width + 1 for text, width in zip(map(_text, values), widths, strict=True))
             if lines > 1:
                 sheet.set_row(line, min(15 * lines, 400))

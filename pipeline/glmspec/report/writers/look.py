@@ -7,15 +7,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from glmspec import reports
 from glmspec.errors import Mistakes, Problem, SpecError
 from glmspec.formats import PAPERS
 from glmspec.names import suggestion
+from glmspec.report.typeface import REPORTS
 
 if TYPE_CHECKING:
     from glmspec.spec import Report
 
-BUILT_IN = Path(reports.__file__).parent / "templates"
+BUILT_IN = REPORTS / "templates"
 _LARGEST_FILE = 10_000_000
 
 

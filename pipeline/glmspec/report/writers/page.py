@@ -16,6 +16,7 @@ from glmspec.report.writers.page_figures import paper_pictures, screen_pictures
 from glmspec.report.writers.page_tables import table_markup
 from glmspec.report.writers.templating import Templates
 
+_SMALL_PAPER = "html{font-size:9.25pt}nav .open>ol{columns:auto}\n"
 # Columns are measured in our font. In a user's they may have to give way, so that no number is broken.
 _ANY_FONT = "table{table-layout:auto}tbody td:not(.left):not(.long){white-space:nowrap}\n"
 
@@ -33,6 +34,7 @@ class Page:
             f"@page{{size:{look.paper[0]:g}mm {look.paper[1]:g}mm;margin:21mm {look.margin:g}mm 18mm}}\n",
             look.template("report.css"),
             look.template("print.css" if self._on_paper else "screen.css"),
+            _SMALL_PAPER * (self._on_paper and look.text_width < 600),
             _ANY_FONT * (self._on_paper and bool(look.stylesheet or look.templates)),
             look.stylesheet,
         ]

@@ -10,7 +10,7 @@ import sys
 from contextlib import ExitStack, redirect_stdout, suppress
 from typing import Any
 
-from glmspec.errors import MachineError, Problem
+from glmspec.errors import MachineError, Problem, SpecError
 from glmspec.report.document import Document
 from glmspec.report.typeface import FACES, font_file, font_rule
 from glmspec.report.writers import Drawn
@@ -32,6 +32,19 @@ def write(document: Document, drawn: Drawn, look: Look) -> bytes:
     weasyprint = _weasyprint()
     fonts = "".join(font_rule(face, f"font:{face}") for face in FACES)
     page = str(Page(document, drawn, look, on_paper=True).render(fonts))
+    try:
+        return _laid_out(weasyprint, page)
+    except Exception as error:
+        # WeasyPrint stumbles over some CSS that browsers take.
+        if not (look.stylesheet or look.templates):
+            raise
+        key = "stylesheet" if look.stylesheet else "templates"
+        cause = f"The PDF can't be laid out with your {key} ({type(error).__name__}: {error})."
+        fix = "Take rules out until it works. One inside @media screen { ... } applies to the HTML file only."
+        raise SpecError(Problem(cause, fix, ("report", key))) from error
+
+
+def _laid_out(weasyprint: Any, page: str) -> bytes:
     with ExitStack() as undo:
         # Layout makes millions of objects that live to its end, so looking for garbage among them only costs time.
         if gc.isenabled():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -86,6 +87,8 @@ class Templates:
         place = Place(str(PurePosixPath(self._look.templates_folder, name)), line, None, text[:200])
         if isinstance(error, TemplateNotFound):
             cause = f'There is no template "{error.name}"'
+        elif unknown := re.fullmatch(r"'[\w.]*?(\w+) object' has no attribute '(.*)'", str(error)):
+            cause = f'The {unknown[1].lower()} has no "{unknown[2]}"'
         else:
             cause = f"The template fails: {error.message if isinstance(error, TemplateSyntaxError) else error}"
         return Problem(cause.rstrip(".") + ".", _FIXES.get(type(error), "Compare it with the built-in one."), place)
