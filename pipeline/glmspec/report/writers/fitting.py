@@ -21,7 +21,7 @@ _COMFORTABLE = 14
 _MODEST_CELL = 18
 _MODEST_HEAD = 10.5
 _AIR = 2.5
-_WHOLE_UP_TO = 360
+_WHOLE_UP_TO = 420
 
 
 class Fitted(NamedTuple):
