@@ -86,6 +86,7 @@ def test_reads_like_the_clean_file(load, form):
         (gzip.compress(b"y,x\n1,2\n" * 99)[:-12], ["d.csv", "complete"]),
         ("x\n" + "1\n" * 9 + "9\n", ["d.csv:11", "sum"]),
         ("y\t\tx\n1\t\t2\n3333\t4\n5\t\t6\n", ["d.csv:3", "one separator"]),
+        ("n,y,x\na,1,2\na,3,4\na total,4,6\nb,1,1\nb,2,7\nb total,3,8\n", ["d.csv:4", "subtotal"]),
         ("n,y,x\na,1,2\nb,3,4\nTotal,9,9\n", ["d.csv:4", "Total"]),
         ("n,y,x\nTotal,9,12\na,1,2\nb,3,4\nc,5,6\n", ["d.csv:2", "total"]),
     ],

@@ -27,6 +27,11 @@ def is_total_label(text: str) -> bool:
     return bool(_TOTAL.fullmatch(label_of(text)))
 
 
+def mentions_total(text: str) -> bool:
+    """As in "North total"."""
+    return bool(_TOTAL.search(text.lower())) and any(map(is_total_label, [text, *re.findall(r"\w+", text)]))
+
+
 def is_mean_label(text: str) -> bool:
     return bool(_MEAN.fullmatch(label_of(text)))
 

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from glmspec.data.total_words import is_total_label, label_of
+from glmspec.data.total_words import is_total_label, label_of, mentions_total
 from glmspec.errors import DataError, Place, Problem
 from glmspec.rows.table import Array
 
@@ -87,7 +86,7 @@ class Margin:
 
 
 def _hints_at_total(word: str) -> bool:
-    return label_of(word) in _MAYBE_TOTAL or any(map(is_total_label, re.findall(r"\w+", word)))
+    return label_of(word) in _MAYBE_TOTAL or mentions_total(word)
 
 
 def totals_of(rows: Margin, columns: Margin) -> tuple[list[int], list[int]]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
@@ -120,7 +121,9 @@ def _server(address: Address, system: str) -> Iterator[Run]:
 
     def run(query: str) -> tuple[Sequence[str], Callable[[int], Sequence[Any]]]:
         # Other statements can lift read-only mode. PostgreSQL's cursors take only a SELECT, as do MySQL's brackets.
-        query = query if system == "postgresql" else f"(\n{query.strip().rstrip(';')}\n)"
+        # MariaDB allows no WITH in brackets, but nothing that starts so can lift the mode.
+        if system != "postgresql" and not re.match(r"\s*with\s", query, re.IGNORECASE):
+            query = f"(\n{query.strip().rstrip(';')}\n)"
         options = {"stream_results": True, "no_parameters": True, "max_row_buffer": BLOCK_ROWS}
         result = connection.exec_driver_sql(query, execution_options=options)
         return list(result.keys()), result.fetchmany

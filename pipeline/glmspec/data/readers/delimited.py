@@ -68,6 +68,9 @@ def open_file(path: Path, name: str, request: Request) -> Opened:
     )
     mark = numerals.declared or numerals.shown or "."
     footer = Footer(name, source, mark, sample, partial(_all_records, content, separator, chunks))
+    # A table of counts deals with the totals among its rows itself.
+    if not request.everything:
+        footer.refuse_subtotals()
     left_out = footer.rows_left_out(_last_records(content, separator, chunks[-1], newline)) if chunks else []
     layout = replace(layout, end_line=left_out[0]["line"]) if left_out else layout
     return Opened(

@@ -13,7 +13,7 @@ from glmspec.data.cells import is_stored_number, missing_words, text_of
 from glmspec.data.dates import reading_of
 from glmspec.data.readers.header import Record, extent, is_blank
 from glmspec.data.spelling import OTHER_MARK, clean, is_number, quoted, read_number
-from glmspec.data.total_words import is_mean_label, is_named_in, is_summary_label, is_total_label
+from glmspec.data.total_words import is_mean_label, is_named_in, is_summary_label, is_total_label, mentions_total
 from glmspec.errors import DataError, Place, Problem
 
 if TYPE_CHECKING:
@@ -68,6 +68,25 @@ class Footer:
         if len(known) > 2 and not self.source.wide:
             self._refuse_total_on_top(*known[0], [row for _, row in known[1:]])
         return found
+
+    def refuse_subtotals(self) -> None:
+        """If every row labelled as a total sums the rows since the one before, they are no level of a category."""
+        run: list[Row] = []
+        found: list[tuple[int, set[int]]] = []
+        for line, row in self.sample:
+            label = next((cell for cell in row if isinstance(cell, str) and mentions_total(cell)), None)
+            if label is None or is_named_in(self.source, label):
+                run.append(row)
+            elif any(map(extent, run)):
+                found.append((line, {index for index in _filled(row) if self._sums_up(row[index], index, run)}))
+                run = []
+        if len(found) > 1 and set.intersection(*(columns for _, columns in found)):
+            fix = "Delete such rows, or leave them out with a `filter` that names their label."
+            raise DataError(Problem("This row is a subtotal of the rows above it.", fix, Place(self.name, found[0][0])))
+
+    def _sums_up(self, cell: Any, index: int, rows: Sequence[Row]) -> bool:
+        parts = [value for row in rows if index < len(row) and (value := self._number(row[index]))]
+        return len(parts) > 1 and math.isclose(sum(parts), self._number(cell) or math.nan, rel_tol=1e-3)
 
     def _is_note(self, row: Row, above: Sequence[Row], follows_gap: bool) -> bool:
         filled, shapes = _filled(row), [_filled(other) for other in above[:20]]

@@ -42,6 +42,9 @@ def open_file(path: Path, name: str, request: Request) -> Opened:
     body = list(enumerate(rows, 1))[header.line :]
     columns = chosen_columns(header.names, request, Place(name, header.line))
     footer = Footer(name, request.source, ".", body[:SEARCHED_ROWS], lambda: body)
+    # A table of counts deals with the totals among its rows itself.
+    if not request.everything:
+        footer.refuse_subtotals()
     left_out = footer.rows_left_out(body[-3 * MOST_FOOTER_ROWS :])
     end = left_out[0]["line"] if left_out else len(rows) + 1
     # Sheets that were pasted together repeat their header.
