@@ -35,7 +35,7 @@ def spec_text(plan: Plan) -> str:
     title = f"What goes with {plan.response.label or plan.response.name}?" if plan.response else source_name(plan.path)
     opening = [
         f"# yaml-language-server: $schema={SCHEMA_FILE}",
-        "# Everything after a # is a comment. Indent with spaces. Run this file with:  glmspec run .",
+        "# Everything after a # is a comment. Indent with spaces. Run this file with:  glmspec run",
         "",
         f"title: {_scalar(title)}",
     ]

@@ -92,4 +92,4 @@ def _message(plan: Plan) -> str:
         lines.append(f"Left out {len(plan.left_out) - 10} more, which the spec lists.")
     if plan.missing_codes:
         lines.append(f"Took {', '.join(plan.missing_codes)} for missing, being far from all other values. Check that.")
-    return "\n".join([*lines, "Read it and change what doesn't fit, then run:  glmspec run ."])
+    return "\n".join([*lines, "Read it and change what doesn't fit, then run:  glmspec run"])
