@@ -12,6 +12,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -94,7 +95,13 @@ def each_reader(folder: Path, rows: int) -> None:
         ("Excel", "d.xlsx", some, some.to_excel, lambda at: pd.read_excel(at, engine="calamine")),
         ("SPSS", "d.sav", some, lambda to: pyreadstat.write_sav(some, to), pd.read_spss),
         ("Stata", "d.dta", some, some.to_stata, pd.read_stata),
-        ("SAS", "d.xpt", some, lambda to: pyreadstat.write_xport(some, to, file_format_version=5), pd.read_sas),
+        (
+            "SAS",
+            "d.xpt",
+            some,
+            lambda to: pyreadstat.write_xport(some, to, file_format_version=5),
+            partial(pd.read_sas, encoding="utf-8"),
+        ),
     ]
     for title, name, frame, write, read in formats:
         write(folder / name)

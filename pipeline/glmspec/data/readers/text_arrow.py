@@ -146,7 +146,8 @@ def _numbers(column: pa.Array, numerals: Numerals) -> Cells | None:
         column = pc.replace_substring(column, OTHER_MARK[mark], "")
     if mark == ",":
         validity, offsets, letters = column.buffers()
-        pointed = pa.py_buffer(letters.to_pybytes().replace(b",", b"."))
+        stored = np.frombuffer(letters, np.uint8)
+        pointed = pa.py_buffer(stored + (stored == ord(",")) * np.uint8(ord(".") - ord(",")))
         column = pa.Array.from_buffers(pa.string(), len(column), [validity, offsets, pointed], offset=column.offset)
     try:
         numbers = floats_of(column.cast(pa.float64()))
