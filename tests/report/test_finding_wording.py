@@ -8,9 +8,9 @@ from glmspec.report.wording import languages, load_wording
 
 # A finding's values, and what its message must say.
 CASES = [
-    (finding("separation", coefficients=["nv"], rows=13, binomial=True), ["for nv.", "`method: firth`"]),
-    (finding("separation", coefficients=["a[x]", "a[y]"], rows=2, binomial=False), ["a[x] and a[y]", "is zero"]),
-    (finding("aliased", coefficients=["total"]), ["no estimate for total"]),
+    (finding("separation", coefficients=["nv"], rows=13, binomial=True), ["for “nv”.", "`method: firth`"]),
+    (finding("separation", coefficients=["a[x]", "a[y]"], rows=2, binomial=False), ["“a[x]” and “a[y]”", "is zero"]),
+    (finding("aliased", coefficients=["total"]), ["no estimate for “total”"]),
     (finding("boundary"), ["`link: logit`"]),
     (finding("perfect_fit", df_residual=0), ["as many coefficients as there are rows"]),
     (finding("perfect_fit", df_residual=5), ["calculated from"]),
@@ -18,7 +18,7 @@ CASES = [
     (finding("overdispersion", ratio=2, p_value=0.004, family="binomial", robust=False), ["0.004", "quasibinomial"]),
     (finding("overdispersion", ratio=None, p_value=None, family="poisson", robust=True), ["robust standard errors"]),
     (finding("no_overdispersion"), ["`family: poisson`"]),
-    (finding("excess_zeros", observed=9, expected=0.04, p_value=0), ["9 zeros"]),
+    (finding("excess_zeros", observed=9, expected=0.04, p_value=0), ["9 zeros where the model expects 0.040"]),
     (finding("maybe_codes", column="race", k=3), ["1 to 3", "`race: {type: category}`"]),
     (finding("rows_dropped", dropped=37, available=153, missing={"Ozone": 37, "Wind": 0}), ["24.2%", "(Ozone: 37)"]),
     (finding("few_events", events=7, coefficients=4), ["only 7, for 4 coefficients"]),

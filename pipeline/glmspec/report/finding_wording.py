@@ -60,11 +60,12 @@ def _values(code: str, details: Details, say: Wording, label: Callable[[str], st
             columns = say.listing(lacking, MOST_NAMED)
             return {"count": details["dropped"], "available": details["available"], "share": share, "columns": columns}
         case "aliased" | "separation":
-            return {"count": len(details["coefficients"]), "names": named(details["coefficients"])}
+            quoted = (say.quoted(label(name)) for name in details["coefficients"])
+            return {"count": len(details["coefficients"]), "names": say.listing(quoted, MOST_NAMED)}
         case "overdispersion":
             return {"ratio": numbers.number(details["ratio"]), "p": numbers.p_clause(details["p_value"])}
         case "excess_zeros":
-            expected = numbers.fixed(details["expected"], 1)
+            expected = numbers.number(details["expected"], 2)
             return {"observed": details["observed"], "expected": expected, "p": numbers.p_clause(details["p_value"])}
         case "maybe_codes":
             return {"name": label(details["column"]), "key": _as_key(details["column"]), "k": details["k"]}

@@ -98,15 +98,15 @@ class NumberFormat:
     def between(self, low: str, high: str) -> str:
         return ABSENT if low == high == ABSENT else self._range.format(low=low, high=high)
 
-    def estimate(self, value: Maybe, low: Maybe, high: Maybe) -> tuple[str, str]:
-        """An estimate and its interval, all to the decimal place that the interval's width supports."""
+    def estimate(self, value: Maybe, low: Maybe, high: Maybe, digits: int = 2) -> tuple[str, str]:
+        """An estimate and its interval, all to the decimal place that gives half its width `digits` digits."""
         if not (exists(value) and exists(low) and exists(high) and high > low):
             return self.number(value), self.between(self.number(low), self.number(high))
         size = max(abs(low), abs(high))
-        decimals = min(max(_decimals((high - low) / 2, 2), _decimals(size, 3)), _decimals(size, _MOST_DIGITS))
+        decimals = min(max(_decimals((high - low) / 2, digits), _decimals(size, 3)), _decimals(size, _MOST_DIGITS))
         if not _SMALLEST <= size < _LARGEST:
-            digits = decimals - _decimals(size, 0)
-            return self.number(value, digits), self.between(self.number(low, digits), self.number(high, digits))
+            shown = decimals - _decimals(size, 3) + 3
+            return self.number(value, shown), self.between(self.number(low, shown), self.number(high, shown))
         texts = [self._beside(number, 0, max(decimals, 0)) for number in (value, low, high)]
         return texts[0], self.between(*texts[1:])
 
@@ -119,7 +119,7 @@ class NumberFormat:
     def ratio(self, value: Maybe, low: Maybe, high: Maybe) -> tuple[str, str]:
         """A ratio and its interval: two decimals, and more where it lies very close to 1 or 0."""
         decimals = 2
-        if exists(low) and exists(high) and 0 < high - low < 0.02:
+        if exists(low) and exists(high) and 0 < high - low < 0.05:
             decimals = min(_decimals(high - low, 2), _MOST_DIGITS)
         texts = [self._one_ratio(number, decimals) for number in (value, low, high)]
         return texts[0], self.between(*texts[1:])
@@ -143,7 +143,7 @@ def _exponent(value: float, digits: int) -> int:
 
 def _decimals(value: float, digits: int) -> int:
     """The decimal place of the last of `digits` significant digits."""
-    return digits - 1 - _exponent(value, digits or 3)
+    return digits - 1 - _exponent(value, digits)
 
 
 def _power(value: float, digits: int) -> str:

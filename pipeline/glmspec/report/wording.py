@@ -5,13 +5,13 @@ from __future__ import annotations
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-import glmspec.reports
 from glmspec.report.number_format import NumberFormat
 
-FOLDER = Path(glmspec.reports.__file__).parent
+FOLDER = Path(import_module("glmspec.reports").__path__[0])
 
 
 class Wording:

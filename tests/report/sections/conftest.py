@@ -1,3 +1,4 @@
+import copy
 import textwrap
 
 import pytest
@@ -35,11 +36,13 @@ class Report:
     def __init__(self, path):
         analysis = Analysis(path)
         self.spec, self.results, self.provenance = analysis.spec, analysis.compute().result, analysis.provenance()
-        self.document = self.in_language(self.spec.report.language)
+        self.document = build_document(self.spec, self.results, self.provenance)
 
     def in_language(self, language):
         spec = self.spec.model_copy(update={"report": self.spec.report.model_copy(update={"language": language})})
-        return build_document(spec, self.results, self.provenance)
+        other = copy.copy(self)
+        other.document = build_document(spec, self.results, self.provenance)
+        return other
 
     def part(self, id):
         [found] = [block for block in walk(self.document.blocks) if getattr(block, "id", None) == id]

@@ -12,6 +12,7 @@ from glmspec.report.sections.labels import Labels
 from glmspec.report.sections.risks import in_points
 
 MOST_STRATA = 60
+INFINITE = "∞"
 
 
 class Crossed:
@@ -49,6 +50,10 @@ class Crossed:
         return estimate if interval == ABSENT else f"{estimate} ({self.context.ci} {interval})"
 
 
+def ratio_cell(context: Context, record: Record, key: str = "estimate") -> Cell:
+    return Cell(INFINITE) if record.get("infinite") else interval_cell(context.numbers.ratio, triple(record, key))
+
+
 def independence_verdict(table: Crossed) -> str:
     say, (p, test) = table.context.say, table.lead_test(table.result["independence"])
     if not exists(p):
@@ -71,6 +76,7 @@ def measure_statements(table: Crossed) -> Iterator[str]:
         yield sentences(
             say("association.shares", **table.comparison_words(comparison), **shares),
             say("association.odds", ratio=table.with_ci(numbers.ratio, odds)) if exists(odds[0]) else "",
+            say("association.infinite") if result["odds_ratio"].get("infinite") else "",
         )
     elif exists(result.get("cramers_v")):
         yield say(
@@ -87,16 +93,19 @@ def measure_statements(table: Crossed) -> Iterator[str]:
         )
 
 
-def reversals(table: Crossed) -> list[Block]:
+def reversals(table: Crossed) -> list[Callout]:
     say, ratio, blocks = table.context.say, table.context.numbers.ratio, []
     for reversal in table.details.get("reversals", [])[:3]:
         _, low, high = triple(reversal["adjusted"])
         clear = exists(low) and exists(high) and not low <= 1 <= high
         words = table.comparison_words(reversal)
-        ratios = {key: table.with_ci(ratio, triple(reversal[key])) for key in ("pooled", "adjusted")}
+        ratios = {
+            key: INFINITE if reversal[key].get("infinite") else table.with_ci(ratio, triple(reversal[key]))
+            for key in ("pooled", "adjusted")
+        }
         text = say("reversal.text", reversed=reversal["reversed"], strata=reversal["strata"], **words, **ratios)
         blocks.append(Callout(say("reversal.clear" if clear else "reversal.unclear", given=words["given"]), text))
-    return list(blocks)
+    return blocks
 
 
 def measures(table: Crossed) -> list[Block]:
@@ -125,7 +134,7 @@ def measures(table: Crossed) -> list[Block]:
 def _measure_cell(context: Context, key: str, record: Record) -> Cell:
     if key == "risk_difference":
         return interval_cell(context.numbers.estimate, in_points(triple(record)))
-    return interval_cell(context.numbers.ratio, triple(record))
+    return ratio_cell(context, record)
 
 
 def strata(table: Crossed) -> list[Block]:
@@ -139,14 +148,9 @@ def strata(table: Crossed) -> list[Block]:
         return []
     words, total = table.comparison_words(table.details["comparison"]), cell(numbers.count, table.result["n"])
     every = table.details["strata"]
-    rows = [
-        Row([s["level"], cell(numbers.count, s["n"]), interval_cell(numbers.ratio, triple(s))])
-        for s in every[:MOST_STRATA]
-    ]
-    rows.append(Row([say("strata.common"), total, interval_cell(numbers.ratio, triple(common, "odds_ratio"))], "total"))
-    rows.append(
-        Row([say("strata.pooled"), total, interval_cell(numbers.ratio, triple(table.details["pooled_odds_ratio"]))])
-    )
+    rows = [Row([s["level"], cell(numbers.count, s["n"]), ratio_cell(context, s)]) for s in every[:MOST_STRATA]]
+    rows.append(Row([say("strata.common"), total, ratio_cell(context, common, "odds_ratio")], "total"))
+    rows.append(Row([say("strata.pooled"), total, ratio_cell(context, table.details["pooled_odds_ratio"])]))
     exact, differs = common.get("exact_p_value"), (common.get("homogeneity") or {}).get("p_value")
     notes = [
         say(

@@ -7,8 +7,8 @@ from collections import Counter
 from glmspec.report.charts import Axis, Estimate, Forest
 from glmspec.report.document import Block, Cell, Column, Row, Table
 from glmspec.report.sections import cells
-from glmspec.report.sections.cells import cell, range_cell, range_column, stub, triple
-from glmspec.report.sections.context import Record, capitalised
+from glmspec.report.sections.cells import cell, range_column, stub, triple
+from glmspec.report.sections.context import Record
 from glmspec.report.sections.fitted import Fitted
 from glmspec.report.sections.lines import (
     Line,
@@ -23,13 +23,12 @@ from glmspec.report.sections.lines import (
 from glmspec.report.text import plain
 
 MOST_FOREST_ROWS = 80
+MOST_COMPACT_ROWS = 8
 
 
 def estimates(model: Fitted) -> list[Block]:
     lines = lines_of(model)
-    if not any(line.coefficient for line in lines):
-        return []
-    return [_effects_table(model, lines), *_forest(model, lines)]
+    return [_effects_table(model, lines)] if any(line.coefficient for line in lines) else []
 
 
 def _crude(model: Fitted) -> Record:
@@ -67,7 +66,7 @@ def _effects_table(model: Fitted, lines: list[Line]) -> Table:
     notes = [*reading_notes(model, lines), *([say("notes.crude")] if crude else []), *caution_notes(model)]
     if any(size > 1 and model.term_p_value(term) is not None for term, size in sizes.items()):
         notes.append(say("notes.term_p"))
-    caption = say("effects_table.caption", measure=capitalised(model.measure), name=model.outcome, n=model.result["n"])
+    caption = say("effects_table.caption", measure=_plural(model), name=model.outcome, n=model.result["n"])
     spanners = cells.spanners(*heads) if crude or model.corrected else ()
     return Table(f"{model.id}-effects", caption, columns, [row(line) for line in lines], spanners, notes)
 
@@ -131,12 +130,23 @@ def forest(model: Fitted, rows: list[Estimate], ranked: bool = False) -> Forest:
     return Forest(rows, axis, model.scale.no_effect, head, ranked=ranked, **model.context.marks)
 
 
-def _forest(model: Fitted, lines: list[Line]) -> list[Block]:
-    """Only of the lines that can be read by themselves, and only if a picture adds to the table."""
-    rows = [forest_row(model, line) for line in lines if line.alone]
-    if sum(row.value is not None for row in rows) < 2 or len(rows) > MOST_FOREST_ROWS:
+def _plural(model: Fitted) -> str:
+    return model.context.say(f"captions.{model.scale.name}")
+
+
+def forest_figure(model: Fitted, compact: bool = False) -> list[Block]:
+    """Only of the lines that can be read by themselves, and only if a picture adds to the table.
+
+    A `compact` one has a single row for each comparison.
+    """
+    lines = [line for line in lines_of(model) if line.alone]
+    rows = [forest_row(model, line) for line in lines]
+    if compact:
+        rows = [forest_row(model, line, line.full_label, 0) for line in lines if line.coefficient]
+    most = MOST_COMPACT_ROWS if compact else MOST_FOREST_ROWS
+    if sum(row.value is not None for row in rows) < 2 or len(rows) > most:
         return []
-    values = {"measure": capitalised(model.measure), "name": model.outcome, "level": model.context.level}
+    values = {"measure": _plural(model), "name": model.outcome, "level": model.context.level}
     notes = [model.context.say("notes.corrected_figure")] if model.corrected else []
     return [model.context.figure(f"{model.id}-forest", "forest", forest(model, rows), notes, **values)]
 
@@ -149,12 +159,13 @@ def coefficient_table(model: Fitted) -> list[Block]:
         label = model.labels.coefficient(name)
         if record["status"] != "ok":
             return Row([label, status_cell(model, model.effect(record))])
+        estimate, interval = numbers.estimate(*triple(record), digits=3)
         return Row(
             [
                 label,
-                Cell(numbers.estimate(*triple(record))[0], [record["estimate"]]),
+                Cell(estimate, [record["estimate"]]),
                 cell(numbers.number, record.get("std_error")),
-                range_cell(numbers.estimate, triple(record)),
+                Cell(interval, triple(record)[1:]),
                 cell(numbers.statistic, record.get("statistic")),
                 cell(numbers.p_value, record.get("p_value")),
             ]
@@ -164,5 +175,5 @@ def coefficient_table(model: Fitted) -> list[Block]:
     columns = [stub(say("heads.coefficient")), *cells.columns(context, "estimate", "std_error")]
     columns += [range_column(context, context.ci), Column(statistic), Column("p")]
     rows = [row(name, record) for name, record in model.coefficients.items()]
-    caption = say("coefficient_table.caption", link=model.link_name, name=model.response)
+    caption = say("coefficient_table.caption", link=model.link_name)
     return [Table(f"{model.id}-coefficients", caption, columns, rows, notes=caution_notes(model))] if rows else []

@@ -27,6 +27,7 @@ class Context:
         self.ci = say("text.ci", level=self.level)
         self.alpha = 1 - spec.level
         self.marks: Record = {"decimal": say("numbers.decimal"), "thousands": say("numbers.thousands")}
+        self.marks["percent"] = say("numbers.percent", number="")
         self._slugs: dict[tuple[str, str, str], str] = {}
         self._taken: set[tuple[str, str]] = set()
 

@@ -14,11 +14,11 @@ from glmspec.report.sections.association import (
 )
 from glmspec.report.sections.context import sentences
 from glmspec.report.sections.cross_table import cell_table, cross_table, mosaic
-from glmspec.report.sections.loglinear import fits, model_verdict, selected_title
+from glmspec.report.sections.loglinear import fits, independence_tests, model_verdict, selected_title
 from glmspec.report.text import Text, strong
 
 
-def _counted(table: Crossed) -> str:
+def what_was_counted(table: Crossed) -> str:
     say, result = table.context.say, table.result
     totals = [
         f"{table.labels.column(factor)} {say.quoted(level)}"
@@ -40,7 +40,7 @@ def table_opening(table: Crossed) -> list[Block]:
     if result.get("selection"):
         items.append([strong(selected_title(table), "."), " ", model_verdict(table, result["selection"])])
     return [
-        Paragraph(sentences(_counted(table), independence_verdict(table))),
+        Paragraph(sentences(what_was_counted(table), independence_verdict(table))),
         *([Items(items)] if items else []),
         *reversals(table),
         *warnings(table.context, result["findings"], table.labels),
@@ -50,13 +50,14 @@ def table_opening(table: Crossed) -> list[Block]:
 def table_details(table: Crossed) -> list[Block]:
     context = table.context
     parts = {
-        "counts": [Paragraph(_counted(table)), *cross_table(table), *mosaic(table)],
+        "counts": [Paragraph(what_was_counted(table)), *cross_table(table), *mosaic(table)],
         "association": [
             Paragraph(independence_verdict(table)),
             *callouts(context, table.result["findings"], table.labels),
-            *fits(table),
+            independence_tests(table),
             *measures(table),
             *strata(table),
+            *fits(table),
         ],
         "cells": cell_table(table),
     }

@@ -25,38 +25,46 @@ def _origin(context: Context, name: str, source: Record) -> str:
     say, details, entry = context.say, source["details"], context.spec.data[name]
     origin = "file" if details.get("files") and not entry.database else "database" if entry.database else "supplied"
     files = say.listing(details.get("files") or (), MOST_FILES)
-    totals = [say.quoted(label) for labels in (details.get("totals_left_out") or {}).values() for label in labels]
     return sentences(
         say(f"data.{origin}", name=say.quoted(name), count=source["rows_read"], files=files),
         say("data.wide") if entry.wide else "",
-        say("data.totals", names=say.listing(totals, MOST_FILES)) if totals else "",
+        left_out(context, details),
         say("data.join", name=say.quoted(entry.join.data), by=say.listing(entry.join.by)) if entry.join else "",
         say("data.unmatched", count=unmatched) if (unmatched := details.get("join", {}).get("unmatched")) else "",
-        *(_left_out(context, details.get("rows_left_out", []), kind) for kind in ("total", "note")),
         say("data.filter", filter=say.quoted(entry.filter), count=source["rows"]) if entry.filter else "",
     )
 
 
-def _left_out(context: Context, rows: list[Record], kind: str) -> str:
-    places = [f"{row['file']}:{row['line']}" for row in rows if row["kind"] == kind]
-    places_text = context.say.listing(places, MOST_FILES)
-    return context.say(f"data.left_out_{kind}", count=len(places), places=places_text) if places else ""
+def left_out(context: Context, details: Record) -> str:
+    """The totals and notes in a file that were not taken for data."""
+    say = context.say
+    totals = [say.quoted(label) for labels in details.get("totals_left_out", {}).values() for label in labels]
+    parts = [say("data.totals", names=say.listing(totals, MOST_FILES))] if totals else []
+    for kind in ("total", "note"):
+        if places := [
+            f"{row['file']}:{row['line']}" for row in details.get("rows_left_out", []) if row["kind"] == kind
+        ]:
+            parts.append(say(f"data.left_out_{kind}", count=len(places), places=say.listing(places, MOST_FILES)))
+    return sentences(*parts)
 
 
-def _model_rows(model: Record) -> Record:
-    """With `by`, the groups' rows are summed."""
-    if "rows" in model["details"]:
+def _model_rows(model: Record, rows: int) -> Record:
+    """With `by`, only the groups that were fitted count as used."""
+    if "groups" not in model:
         return model["details"]["rows"]
     dropped: Record = next((f["details"] for f in model["findings"] if f["code"] == "rows_dropped"), {})
-    within = [group["details"]["rows"] for group in model["groups"].values() if "rows" in group.get("details", {})]
-    zero_weight = sum(rows["zero_weight"] for rows in within)
-    return dropped | {"dropped": model["n_dropped"], "zero_weight": zero_weight, "used": model["n"]}
+    within = [group["details"]["rows"] for group in model["groups"].values() if "details" in group]
+    used, kept = sum(account["used"] for account in within), model["n"] + model["n_dropped"]
+    counted = model["details"].get("frequency")
+    zero_weight = sum(account["zero_weight"] for account in within) if counted else rows - kept
+    account = {"available": kept + zero_weight, "dropped": model["n_dropped"], "zero_weight": zero_weight}
+    return dropped | account | {"unfitted": model["n"] - used, "used": used}
 
 
 def _account(context: Context, name: str, source: Record) -> list[Block]:
     say, labels = context.say, Labels(context, name)
     models = {key: model for key, model in context.entries("models").items() if model["details"]["source"] == name}
-    accounts = [_model_rows(model) for model in models.values()]
+    accounts = [_model_rows(model, source["rows"]) for model in models.values()]
     filtered = source["details"].get("rows_filtered") or 0
     if not any(filtered or account["used"] != source["rows_read"] for account in accounts):
         return [Paragraph(say("data.all_used", count=len(models)))] if models else []
@@ -75,6 +83,7 @@ def _account(context: Context, name: str, source: Record) -> list[Block]:
     for column in lacking:
         rows += row(labels.column(column), [account.get("missing", {}).get(column, 0) for account in accounts], 1)
     rows += row(say("data.zero_weight"), [account["zero_weight"] for account in accounts])
+    rows += row(say("data.unfitted"), [account.get("unfitted", 0) for account in accounts])
     rows.append(
         Row([say("data.used"), *(cell(context.numbers.count, account["used"]) for account in accounts)], "total")
     )

@@ -102,6 +102,10 @@ class Fitted:
         return label if self.scale.quantity == "median" else self.response
 
     @property
+    def modelled(self) -> str:
+        return self.outcome if self.details.get("event") is not None else self.response
+
+    @property
     def kind(self) -> str:
         """As in "logistic regression"."""
         say, special = self.context.say, f"kinds.{self.result['family']}_{self.result['link']}"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import statistics
 from collections import defaultdict
 from functools import cached_property
 
@@ -29,6 +30,7 @@ class Groups:
             for number, (level, group) in enumerate(result["groups"].items(), 1)
             if "coefficients" in group
         }
+        self.n: int = sum(model.result["n"] for model in self.fitted.values())
 
     @property
     def first(self) -> Fitted:
@@ -74,9 +76,9 @@ def groups_lead(groups: Groups) -> str:
     failed = len(result["groups"]) - len(groups.fitted)
     if not groups.fitted:
         return say("groups.none_fitted", by=groups.by)
-    kind, name = capitalised(groups.first.kind), groups.first.outcome
+    kind, name = capitalised(groups.first.kind), groups.first.modelled
     return sentences(
-        say("groups.fitted", kind=kind, name=name, count=len(result["groups"]), by=groups.by, n=result["n"]),
+        say("groups.fitted", kind=kind, name=name, count=len(result["groups"]), by=groups.by, n=groups.n),
         say("opening.dropped", count=result["n_dropped"]) if result.get("n_dropped") else "",
         say("groups.failed", count=failed) if failed else "",
     )
@@ -87,7 +89,7 @@ def groups_opening(groups: Groups, most_statements: int) -> list[Block]:
     lines = [line for line, effects in groups.effects.items() if line.alone and len(estimated(effects)) > 1]
     items: list[Text] = [[strong(line.full_label, "."), " ", _spread(groups, line)] for line in lines[:most_statements]]
     if len(groups.effects) > len(items):
-        items.append(say("opening.more_terms", count=len(groups.effects) - len(items)))
+        items.append(say("opening.more_terms"))
     lead = sentences(groups_lead(groups), say("groups.untested") if lines else "")
     return [Paragraph(lead), *([Items(items)] if items else []), *group_findings(groups, brief=True)]
 
@@ -98,7 +100,9 @@ def _spread(groups: Groups, line: Line) -> str:
     low, high = (f"{model.write(*effects[level].values)[0]} ({level})" for _, level in (ordered[0], ordered[-1]))
     values: dict[str, str | int] = {"count": len(ordered), "below": below, "above": above}
     null = round(model.scale.no_effect)
-    return say("groups.spread", measure=model.measure, low=low, high=high, ci=groups.context.ci, null=null, **values)
+    median = model.write(statistics.median(value for value, _ in ordered), None, None)[0]
+    spread = say("groups.spread", measure=model.measure, low=low, high=high, ci=groups.context.ci, null=null, **values)
+    return sentences(say("groups.typical", median=median) if len(ordered) > MOST_NAMED else "", spread)
 
 
 def group_findings(groups: Groups, brief: bool = False) -> list[Block]:
@@ -118,7 +122,8 @@ def group_findings(groups: Groups, brief: bool = False) -> list[Block]:
         if brief and not is_serious(finding):
             continue
         title, meaning, advice = word_finding(finding, say, groups.labels)
-        if levels:
+        # The message of a failure names its group itself.
+        if len(levels) > 1 or (levels and finding["code"] != "group_failed"):
             names = say.listing(map(say.quoted, levels), MOST_NAMED)
             meaning = say("groups.finding", count=len(levels), names=names, first=say.quoted(levels[0]), text=meaning)
         text: Text = meaning if brief else [meaning, " ", with_code(advice)]

@@ -36,15 +36,11 @@ def verdict(model: Fitted, test: Record) -> str:
     context, say, details = model.context, model.context.say, test["details"]
     where = say(f"tests.on_{details['on']}") if details.get("on") in ("full", "selected") else ""
     if details["type"] == "pairwise":
-        p_values = [pair.get("p_value") for pair in test.get("pairs", {}).values()]
-        clear = sum(exists(p) and p < context.alpha for p in p_values)
-        name = model.labels.column(details["column"])
-        counted = say("tests.pairs", clear=clear, count=len(p_values), name=name, adjust=_adjustment(context, test))
-        return sentences(counted, say("tests.pairs_open") if clear < len(p_values) else "", where)
+        return sentences(_pairs_verdict(model, test), where)
     if not exists(test.get("p_value")):
         return say("tests.not_computed", hypothesis=_hypothesis(model, test))
     outcome = "clear" if test["p_value"] < context.alpha else "unclear"
-    result = f"{_statistic(context, test)}, {context.numbers.p_clause(test['p_value'])}"
+    result = _statistic(context, test) + say("text.separator") + context.numbers.p_clause(test["p_value"])
     if details["type"] == "drop":
         names = say.listing(map(model.labels, details["terms"]))
         return sentences(say(f"tests.drop_{outcome}", count=len(details["terms"]), names=names, result=result), where)
@@ -55,6 +51,16 @@ def verdict(model: Fitted, test: Record) -> str:
     return sentences(
         say(f"tests.contrast_{outcome}", hypothesis=_hypothesis(model, test), result=result), estimate, where
     )
+
+
+def _pairs_verdict(model: Fitted, test: Record) -> str:
+    context, say, name = model.context, model.context.say, model.labels.column(test["details"]["column"])
+    p_values = [p for pair in (test.get("pairs") or {}).values() if exists(p := pair.get("p_value"))]
+    if not p_values:
+        return say("tests.pairs_impossible", name=name)
+    clear = sum(p < context.alpha for p in p_values)
+    key = "none" if not clear else "all" if clear == len(p_values) else "some"
+    return say(f"tests.pairs_{key}", clear=clear, count=len(p_values), name=name, adjust=_adjustment(context, test))
 
 
 def _hypothesis(model: Fitted, test: Record) -> str:
@@ -73,7 +79,7 @@ def _statistic(context: Context, test: Record) -> str:
     details, count = test["details"], context.numbers.count
     symbol, df, residual = details["distribution"], test.get("df"), details.get("df_denominator")
     degrees = {"chi2": [df], "f": [df, residual], "t": [residual]}.get(symbol, [])
-    separator = "; " if context.marks["decimal"] == "," or any(d and d >= 1000 for d in degrees) else ", "
+    separator = "; " if any(d and d >= 1000 for d in degrees) else context.say("text.separator")
     bracket = f"({separator.join(map(count, degrees))})" if degrees and None not in degrees else ""
     return f"{SYMBOLS[symbol]}{bracket}\u00a0=\u00a0{context.numbers.statistic(test.get('statistic'))}"
 

@@ -15,6 +15,8 @@ from glmspec.report.sections.labels import TIMES
 
 # A logarithm's effect is shown per doubling, or per this much more where the data span less than a doubling.
 SMALL_RISE = 0.1
+SPANS_FOR_UNIT_STEP = (0.5, 1000)
+FEWEST_STEPS = 4
 CURVES = ("poly", "spline", "power")
 
 
@@ -96,16 +98,27 @@ def spans_doubling(model: Fitted, column: str) -> bool:
     return bool(extent["max"] >= 2 * extent["min"])
 
 
+def per_of(model: Fitted, column: str) -> float:
+    """The column's `per`. Without one, a ratio per 1 would be 1.0000 or huge unless the data span a like amount."""
+    extent = model.details["numbers"][column]
+    span = extent["max"] - extent["min"]
+    if per := model.labels.about(column).get("per"):
+        return float(per)
+    if model.scale.kind != "ratio" or span == 0 or SPANS_FOR_UNIT_STEP[0] < span < SPANS_FOR_UNIT_STEP[1]:
+        return 1
+    return 10.0 ** math.floor(math.log10(span / FEWEST_STEPS))
+
+
 def step_of(model: Fitted, factor: Record) -> tuple[float, str]:
     """The step of a number whose effect is shown, in units of the factor, and words for it."""
-    say, numbers, about = model.context.say, model.context.numbers, model.labels.about(factor["column"])
+    say, numbers = model.context.say, model.context.numbers
     if factor["transform"] == "log" and spans_doubling(model, factor["column"]):
         return math.log(2), say("steps.per_doubling")
     if factor["transform"] == "log":
         return math.log1p(SMALL_RISE), say("steps.per_rise", percent=numbers.level(SMALL_RISE))
     if factor["transform"] != "none":
         return 1, ""
-    per, unit = about.get("per") or 1, about.get("unit") or ""
+    per, unit = per_of(model, factor["column"]), model.labels.unit(factor["column"]) or ""
     return per, unit if per == 1 else say("steps.per", amount=amount(model, numbers.plain(per), unit))
 
 

@@ -7,8 +7,10 @@ from glmspec.report.number_format import exists
 from glmspec.report.sections import cells
 from glmspec.report.sections.association import Crossed
 from glmspec.report.sections.cells import cell, stub
-from glmspec.report.sections.context import Record, capitalised, sentences
+from glmspec.report.sections.context import Record, sentences
+from glmspec.report.sections.labels import TIMES
 
+MOST_NAMED = 6
 MARKS = {"exact": "*", "simulated": "†"}
 
 
@@ -26,11 +28,21 @@ def in_words(table: Crossed, fit: Record) -> str:
             parts.append(say("structure.independent_of", count=len(first), **words))
         else:
             parts.append(say("structure.independent", names=say.listing(names), given=given))
-    for factors in structure.get("homogeneous", []):
-        key = "structure.homogeneous" if len(factors) == 3 else "structure.homogeneous_many"
-        parts.append(say(key, names=table.named(factors), order=len(factors) - 1))
+    parts += _homogeneous(table, structure.get("homogeneous", []))
     parts += [say("structure.uniform", name=table.labels.column(factor)) for factor in structure.get("uniform", [])]
     return "; ".join(parts)
+
+
+def _homogeneous(table: Crossed, sets: list[list[str]]) -> list[str]:
+    say = table.context.say
+    if len(sets) > 1:
+        joint = (TIMES.join(map(table.labels.column, factors)) for factors in sets)
+        return [say("structure.no_joint", names=say.listing(joint, MOST_NAMED))]
+    return [
+        say("structure.homogeneous" + "_many" * (len(factors) > 3), names=table.named(factors), order=len(factors) - 1)
+        + (say("structure.others_fixed") if len(factors) < len(table.factors) else "")
+        for factors in sets
+    ]
 
 
 def model_verdict(table: Crossed, fit: Record) -> str:
@@ -50,32 +62,46 @@ def fits(table: Crossed) -> list[Block]:
     context, say, numbers, result = table.context, table.context.say, table.context.numbers, table.result
     models = [(say("loglinear.independence"), result["independence"]), *(result.get("models") or {}).items()]
     models += [(selected_title(table), result["selection"])] if result.get("selection") else []
-    several = len(models) > 1
+    if len(models) == 1:
+        return []
     rows = [
         Row(
             [
                 name,
-                *[capitalised(in_words(table, fit))] * several,
+                in_words(table, fit),
                 *(cell(numbers.statistic, fit[key]) for key in ("deviance", "pearson_chi2")),
                 cell(numbers.count, fit["df"]),
                 _lead_cell(table, fit),
-                *[cell(lambda value: numbers.fixed(value, 1), fit.get(key)) for key in ("aic", "bic")] * several,
+                *(cell(lambda value: numbers.fixed(value, 1), fit.get(key)) for key in ("aic", "bic")),
             ]
         )
         for name, fit in models
     ]
-    columns = [stub(say("facts.model")), *[stub(say("heads.meaning"))] * several, Column("G²"), Column("χ²")]
-    columns += [*cells.columns(context, "df"), Column("p"), *cells.columns(context, "aic", "bic") * several]
+    columns = [stub(say("facts.model")), stub(say("loglinear.head")), Column("G²"), Column("χ²")]
+    columns += [*cells.columns(context, "df"), Column("p"), *cells.columns(context, "aic", "bic")]
     kinds = {fit["details"]["lead"]["kind"] for _, fit in models}
-    notes = [say("loglinear.note"), *(say(f"loglinear.note_{kind}") for kind in MARKS if kind in kinds)]
+    notes = [say("loglinear.note"), *(say(f"loglinear.note_{kind}") for kind in ("chi2", *MARKS) if kind in kinds)]
     notes += [say("loglinear.zero_cells")] * any(fit.get("zero_cells") for _, fit in models)
-    if exists(result["independence"].get("pearson_p_value")):
-        notes.append(say("loglinear.pearson", p=numbers.p_clause(result["independence"]["pearson_p_value"])))
-    if exists(result.get("fisher_p_value")) and result["independence"]["details"]["lead"]["kind"] == "chi2":
-        key = "loglinear.fisher_simulated" if result.get("fisher_simulations") else "loglinear.fisher"
-        notes.append(say(key, p=numbers.p_clause(result["fisher_p_value"])))
-    caption = say("loglinear.caption" if several else "loglinear.caption_one")
-    return [Table(f"{table.id}-fits", caption, columns, rows, notes=notes), *_steps(table)]
+    return [Table(f"{table.id}-fits", say("loglinear.caption"), columns, rows, notes=notes), *_steps(table)]
+
+
+def independence_tests(table: Crossed) -> Table:
+    """The test to rely on comes first."""
+    context, say, numbers, fit = table.context, table.context.say, table.context.numbers, table.result["independence"]
+    df = cell(numbers.count, fit["df"])
+    rows = [
+        Row([say(f"independence.{key}"), cell(numbers.statistic, fit[key]), df, cell(numbers.p_value, fit[p_value])])
+        for key, p_value in (("deviance", "p_value"), ("pearson_chi2", "pearson_p_value"))
+    ]
+    fisher = "fisher_simulated" if table.result.get("fisher_simulations") else "fisher"
+    exact = {fisher: table.result.get("fisher_p_value"), "simulated": fit.get("simulated_p_value")}
+    others = [
+        Row([say(f"independence.{key}"), "", "", cell(numbers.p_value, p)]) for key, p in exact.items() if exists(p)
+    ]
+    sparse = fit["details"]["sparse"]
+    columns = [stub(say("heads.test")), *cells.columns(context, "statistic", "df"), Column("p")]
+    rows, notes = (others + rows, [say("independence.sparse")]) if sparse else (rows + others, [])
+    return Table(f"{table.id}-independence", say("independence.caption"), columns, rows, notes=notes)
 
 
 def _lead_cell(table: Crossed, fit: Record) -> Cell:

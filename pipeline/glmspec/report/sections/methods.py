@@ -24,58 +24,70 @@ def methods(
     context: Context, models: dict[str, Fitted | Groups], tables: dict[str, Crossed], provenance: Record
 ) -> list[Block]:
     say, cite = context.say, Citations()
-    texts = [(name, sentences(*_model(model, cite))) for name, model in models.items()]
-    texts += [(name, _comparison(context, result, cite)) for name, result in context.entries("comparisons").items()]
-    texts += [(name, sentences(*_table(table, cite))) for name, table in tables.items()]
-    texts = [(name, text) for name, text in texts if text]
+    entries = [(name, _model(model, cite)) for name, model in models.items()]
+    entries += [(name, [_comparison(context, result, cite)]) for name, result in context.entries("comparisons").items()]
+    entries += [(name, [sentences(*_table(table, cite))]) for name, table in tables.items()]
+    blocks: list[Block] = [
+        Paragraph([strong(name, "."), " ", text] if len(entries) > 1 and index == 0 else text)
+        for name, texts in entries
+        for index, text in enumerate(texts)
+    ]
     closing = sentences(
         say("methods.summaries") if context.entries("summaries") else "",
         say("methods.two_sided") if models else "",
         say("methods.software", software=software(context, provenance)),
     )
-    blocks: list[Block] = [Paragraph([strong(name, "."), " ", text]) for name, text in texts]
     blocks.append(Paragraph(closing))
-    if len(texts) == 1:
-        blocks = [Paragraph(sentences(texts[0][1], closing))]
     if works := cite.listed():
         blocks.append(Section(say("titles.references"), [Items(works, "references")], "references", listed=False))
     return blocks
 
 
-def _model(entry: Fitted | Groups, cite: Citations) -> Iterator[str]:
-    if isinstance(entry, Groups) and not entry.fitted:
-        return
+def _model(entry: Fitted | Groups, cite: Citations) -> list[str]:
+    """One paragraph or, with a selection, three."""
     members = list(entry.fitted.values()) if isinstance(entry, Groups) else [entry]
-    model, say, result = members[0], entry.context.say, entry.result
-    yield from _fitting(model, cite)
+    if not members:
+        return []
+    model, say = members[0], entry.context.say
+    fitting = sentences(*_fitting(model, cite), *_rows(entry, model.details["source"]))
+    corrected = "methods.corrected_groups" if isinstance(entry, Groups) else "methods.corrected"
+    inference = sentences(
+        *_inference(model, cite),
+        say(corrected, cite=cite("Wedderburn, 1974")) if any(member.corrected for member in members) else "",
+        *_tests(model),
+        _diagnostics(model, cite),
+    )
+    if model.result.get("selection"):
+        return [fitting, sentences(*_selection(model, cite)), inference]
+    terms = say.listing(map(model.labels.term, model.terms), MOST_NAMED)
+    return [sentences(fitting, say("methods.terms", names=terms) if terms else "", inference)]
+
+
+def _rows(entry: Fitted | Groups, source: str) -> Iterator[str]:
+    say, result = entry.context.say, entry.result
     if isinstance(entry, Groups):
         yield say("methods.by", by=entry.by, count=len(result["groups"]))
-    yield _filter(model.context, model.details["source"])
-    dropped, n = result.get("n_dropped") or 0, result["n"]
-    yield say("methods.complete", available=n + dropped, count=dropped, n=n) if dropped else say("methods.all", n=n)
-    if selection := model.result.get("selection"):
-        yield procedure(model, cite(OF_CRITERIA.get(selection["criterion"])))
-        yield say("methods.post_selection")
-        yield say("methods.averaging", cite=cite("Burnham & Anderson, 2002")) if selection.get("averaged") else ""
-    else:
-        yield (
-            say("methods.terms", names=say.listing(map(model.labels.term, model.terms), MOST_NAMED))
-            if model.terms
-            else ""
-        )
+        failed = len(result["groups"]) - len(entry.fitted)
+        yield say("groups.failed", count=failed) if failed else ""
+    yield _filter(entry.context, source)
+    dropped, n = result.get("n_dropped"), entry.n if isinstance(entry, Groups) else result["n"]
+    yield say("methods.complete", count=dropped, n=n) if dropped else say("methods.all", n=n)
+
+
+def _selection(model: Fitted, cite: Citations) -> Iterator[str]:
+    say, selection = model.context.say, model.result["selection"]
+    yield procedure(model, cite(OF_CRITERIA.get(selection["criterion"])))
+    yield say("methods.post_selection")
+    if selection.get("averaged"):
+        yield say("methods.averaging", cite=cite("Burnham & Anderson, 2002"))
     if stability := stability_of(model):
         yield say("methods.stability", samples=stability["samples"], cite=cite("Efron & Tibshirani, 1993"))
-    yield from _inference(model, cite)
-    if any(member.corrected for member in members):
-        yield say(
-            "methods.corrected_groups" if isinstance(entry, Groups) else "methods.corrected",
-            cite=cite("Wedderburn, 1974"),
-        )
-    yield from _tests(model)
+
+
+def _diagnostics(model: Fitted, cite: Citations) -> str:
     if model.details.get("plots", {}).get("qq", {}).get("kind") == "quantile":
-        yield say("methods.checks_quantile", cite=cite("Dunn & Smyth, 1996"))
-    elif model.spec.checks:
-        yield say("methods.checks")
+        return model.context.say("methods.checks_quantile", cite=cite("Dunn & Smyth, 1996"))
+    return model.context.say("methods.checks") if model.spec.checks else ""
 
 
 def _filter(context: Context, name: str) -> str:
@@ -86,7 +98,6 @@ def _filter(context: Context, name: str) -> str:
 
 def _fitting(model: Fitted, cite: Citations) -> Iterator[str]:
     say, details, family = model.context.say, model.details, model.result["family"]
-    name = model.outcome if details.get("event") is not None else model.response
     how, work = "ml", None
     if details["method"] == "firth":
         how, work = "firth", "Firth, 1993"
@@ -94,7 +105,12 @@ def _fitting(model: Fitted, cite: Citations) -> Iterator[str]:
         how, work = "quasi", "Wedderburn, 1974"
     elif family == "gaussian":
         how = "least_squares"
-    words = {"name": name, "kind": model.kind, "link": model.link_name, "cite": cite("McCullagh & Nelder, 1989")}
+    words = {
+        "name": model.modelled,
+        "kind": model.kind,
+        "link": model.link_name,
+        "cite": cite("McCullagh & Nelder, 1989"),
+    }
     yield say("methods.model", how=say(f"methods.{how}") + cite(work), **words)
     if family == "quasi":
         yield say("methods.variance", variance=details["variance"])
@@ -156,7 +172,9 @@ def _table(table: Crossed, cite: Citations) -> Iterator[str]:
         yield say("methods.fisher_simulated", count=result["fisher_simulations"])
     elif result.get("fisher_p_value") is not None:
         yield say("methods.fisher")
-    yield say("methods.odds_ratio", level=table.context.level) if "odds_ratio" in result else ""
+    if "odds_ratio" in result:
+        yield say("methods.odds_ratio", level=table.context.level, cite=cite("Newcombe, 1998"))
+    yield say("methods.cramers_v") if result.get("cramers_v") is not None else ""
     yield say("methods.mantel_haenszel", cite=cite("Mantel & Haenszel, 1959")) if result.get("mantel_haenszel") else ""
     yield say("methods.loglinear") if result.get("models") else ""
     if selection := result.get("selection"):

@@ -18,7 +18,7 @@ from glmspec.report.sections.group_tables import groups_details
 from glmspec.report.sections.groups import Groups, groups_opening
 from glmspec.report.sections.labels import Labels
 from glmspec.report.sections.methods import methods
-from glmspec.report.sections.model import model_details, model_opening
+from glmspec.report.sections.model import model_details, model_opening, opening_forest
 from glmspec.report.sections.provenance import provenance_blocks
 from glmspec.report.sections.summaries import summary_blocks
 from glmspec.report.wording import load_wording
@@ -80,7 +80,9 @@ def _models(context: Context, models: dict[str, Fitted | Groups]) -> Iterator[Pa
         if isinstance(model, Groups):
             opening, details = groups_opening(model, most), groups_details(model)
         else:
-            opening, details = model_opening(model, most), model_details(model)
+            alone = len(models) == 1 and not context.entries("tables")
+            forest = opening_forest(model) if alone else []
+            opening, details = model_opening(model, most) + forest, model_details(model, with_forest=not forest)
         title = context.say("titles.named_model", name=context.say.quoted(name))
         yield Part(title, model.id, described(context.spec.models[name].description) + opening, details)
 

@@ -96,7 +96,7 @@ def averaging(model: Fitted) -> list[Block]:
     averaged, importance = selection.get("averaged"), selection.get("importance") or {}
     if not averaged:
         return []
-    whole = model.full or model
+    whole, importance = model.full or model, dict.fromkeys(selection["details"]["covariates"], 1) | importance
     rows = [
         line.row(
             Cell() if line.indent else cell(context.numbers.percent, importance.get(line.term, 0)),

@@ -63,6 +63,12 @@ WORKS = {
         "",
         "2nd ed. London: Chapman & Hall",
     ),
+    "Newcombe, 1998": (
+        "Newcombe RG (1998)",
+        "Interval estimation for the difference between independent proportions: comparison of eleven methods",
+        "Statistics in Medicine",
+        "17, 873–890",
+    ),
     "Schwarz, 1978": ("Schwarz G (1978)", "Estimating the dimension of a model", "Annals of Statistics", "6, 461–464"),
     "Stone, 1974": (
         "Stone M (1974)",

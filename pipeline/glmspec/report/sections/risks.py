@@ -16,8 +16,14 @@ def risks(model: Fitted) -> list[Block]:
     if not rows:
         return []
     heads = [interval_column(context, say(f"risks.{key}")) for key in ("risk", "difference", "ratio")]
+    notes = [say("notes.corrected_figure")] * bool(model.corrected)
+    notes += [say("notes.selected")] * model.has_finding("post_selection")
     table = Table(
-        f"{model.id}-risks", say("risks.caption", name=model.outcome), [stub(say("heads.term")), *heads], rows
+        f"{model.id}-risks",
+        say("risks.caption", name=model.outcome),
+        [stub(say("heads.term")), *heads],
+        rows,
+        notes=notes,
     )
     return [Paragraph(say("risks.intro")), table]
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -49,13 +50,19 @@ def is_probability(model: Record) -> bool:
     )
 
 
+def exposure_of(details: Record) -> str | None:
+    """The exposure, also where it was written as `offset: log(t)`."""
+    logged = re.fullmatch(r"log\(\s*([\w.]+)\s*\)", details.get("offset") or "")
+    return details.get("exposure") or (logged[1] if logged else None)
+
+
 def scale_of(model: Record) -> Scale:
     link, details = model["link"], model["details"]
     quantity: Quantity = "probability" if is_probability(model) else "mean"
     if link == "logit":
         return Scale("ratio", "odds")
     if link == "log":
-        return Scale("ratio", "rate" if details.get("exposure") and quantity == "mean" else quantity)
+        return Scale("ratio", "rate" if exposure_of(details) and quantity == "mean" else quantity)
     if link == "identity" and details["response"]["transform"] == "log":
         return Scale("ratio", "median")
     if link == "identity":

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from glmspec.report.number_format import ABSENT, exists
 from glmspec.report.sections.context import Record, sentences
 from glmspec.report.sections.fitted import Effect, Fitted
-from glmspec.report.sections.lines import SMALL_RISE, amount, spans_doubling, step_of
+from glmspec.report.sections.lines import SMALL_RISE, amount, per_of, spans_doubling, step_of
 
 # Ratios in this range are easier to grasp as "15% lower" than as "0.85 times as high".
 AS_PERCENT = (0.1, 1.5)
@@ -76,6 +76,7 @@ def _category(model: Fitted, term: Record) -> str:
         return sentences(*(_sentence(model, "level", e, level=k, reference=reference) for k, e in effects.items()))
     # The most distant of many levels is partly so by chance, so the test of them all stands beside it.
     finite = {level: effect.values[0] for level, effect in effects.items() if exists(effect.values[0])}
+    others = [level for level in effects if level not in finite]
     if len(finite) < 2:
         return say("effects.few_estimates")
     ends = {}
@@ -84,26 +85,26 @@ def _category(model: Fitted, term: Record) -> str:
         ends[end] = say("effects.range_end", estimate=estimate, level=level, interval=_interval(model, interval))
     return sentences(
         say("effects.range", reference=reference, measure=_measure(model), **ends),
-        say("effects.without_estimate", count=len(effects) - len(finite)) if len(finite) < len(effects) else "",
+        say("effects.without_estimate", count=len(others), names=say.listing(others, 3)) if others else "",
         _whole_term(model, term),
     )
 
 
 def _number(model: Fitted, term: Record) -> str:
     say, numbers, factor = model.context.say, model.context.numbers, term["factors"][0]
-    about, extent = model.labels.about(factor["column"]), model.details["numbers"].get(factor["column"], {})
-    per, unit = about.get("per") or 1, about.get("unit")
+    extent = model.details["numbers"][factor["column"]]
+    per, unit = per_of(model, factor["column"]), model.labels.unit(factor["column"])
     if factor["transform"] == "log":
         doubling = spans_doubling(model, factor["column"])
         step = say("steps.doubling") if doubling else say("steps.rise", percent=numbers.level(SMALL_RISE))
     elif factor["transform"] == "sqrt":
         step = say("steps.root")
-    elif per != 1 or unit == "%":
+    elif unit and (per != 1 or unit == "%"):
         step = say("steps.amount", amount=amount(model, numbers.plain(per), unit))
-    elif (extent.get("min"), extent.get("max")) == (0, 1):
+    elif (extent["min"], extent["max"], per) == (0, 1, 1):
         step = say("steps.indicator")
     else:
-        step = say("steps.named_unit", unit=unit) if unit else say("steps.unit")
+        step = say("steps.named_unit", unit=unit) if unit else say("steps.number", amount=numbers.plain(per))
     effect = model.effect(model.coefficients[term["coefficients"][0]["name"]], step_of(model, factor)[0])
     return _sentence(model, "step", effect, step=step)
 
@@ -121,7 +122,9 @@ def _sentence(model: Fitted, form: str, effect: Effect, **comparison: str) -> st
     detail = [] if states_estimate else [f"{_measure(model)} {text}"]
     open_ended = exists(low) and exists(high) and low <= model.scale.no_effect <= high
     detail.append(_interval(model, interval) + (say("effects.either_direction") if open_ended else ""))
-    return say(f"effects.{form}", subject=subject, change=change, detail=", ".join(detail), **comparison)
+    return say(
+        f"effects.{form}", subject=subject, change=change, detail=say("text.separator").join(detail), **comparison
+    )
 
 
 def _change(model: Fitted, effect: Effect) -> tuple[str, bool]:

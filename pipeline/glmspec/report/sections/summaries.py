@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 
 from glmspec.report.document import Block, Cell, Column, Row, Table
@@ -13,8 +14,6 @@ from glmspec.report.text import Break
 
 MOST_GROUPS = 24
 MOST_LEVELS = 50
-# A mean or quartile gets at least this many significant digits, and otherwise one more decimal than the data.
-DIGITS = 3
 
 
 def summary_blocks(context: Context, name: str, result: Record) -> list[Block]:
@@ -27,7 +26,7 @@ def summary_blocks(context: Context, name: str, result: Record) -> list[Block]:
         for row in _rows(context, column, look, [group["columns"][column] for _, group in groups])
     ]
     columns = [stub(say("heads.characteristic"))]
-    columns += [Column([head, Break(), f"n\u00a0=\u00a0{context.numbers.count(group['n'])}"]) for head, group in groups]
+    columns += [_column(context, head, group["n"]) for head, group in groups]
     by = details.get("by_label") or details.get("by") or ""
     notes = [say("summary.shares")] * any(stats["kind"] == "category" for stats in result["columns"].values())
     if result.get("n_ungrouped"):
@@ -37,6 +36,11 @@ def summary_blocks(context: Context, name: str, result: Record) -> list[Block]:
     spanners = cells.spanners(("", 2), (by, len(groups) - 1)) if every else ()
     caption = say("summary.caption_by" if every else "summary.caption", count=result["n"], by=by)
     return [Table(f"{context.slug('summary', name)}-summary", caption, columns, rows, spanners, notes)]
+
+
+def _column(context: Context, head: str, n: int) -> Column:
+    parts = [head, *(context.say(f"summary.{part}", name=head) for part in ("second", "third"))]
+    return Column([head, Break(), f"n\u00a0=\u00a0{context.numbers.count(n)}"], parts=parts)
 
 
 def _rows(context: Context, column: str, look: Record, groups: list[Record]) -> Iterator[Row]:
@@ -53,7 +57,7 @@ def _rows(context: Context, column: str, look: Record, groups: list[Record]) -> 
         decimals = _decimals(groups[0], look.get("decimals") or 0) if kind == "number" else 0
         lines = {"mean": ("mean", "sd")} if kind == "number" else {}
         for key, parts in (lines | {"median": ("median", "q1", "q3"), "range": ("min", "max")}).items():
-            places = look.get("decimals") or 0 if key == "range" else decimals
+            places = min(look.get("decimals") or 0, decimals + 1) if key == "range" else decimals
             yield Row([say(f"summary.{key}"), *(_cell(context, group, parts, places) for group in groups)], indent=1)
     if groups[0]["missing"]:
         yield Row(
@@ -62,8 +66,11 @@ def _rows(context: Context, column: str, look: Record, groups: list[Record]) -> 
 
 
 def _decimals(stats: Record, in_data: int) -> int:
-    spread = stats.get("sd") or 0
-    return 0 if spread >= 10 ** (DIGITS - 1) else min(in_data + 1, 1 if spread >= 10 else 2 if spread >= 1 else 4)
+    """Enough for two or three digits of the standard deviation."""
+    spread = stats.get("sd")
+    if not spread:
+        return in_data
+    return max(1 - math.floor(math.log10(spread)), 1 if spread < 100 else 0)
 
 
 def _cell(context: Context, stats: Record, parts: tuple[str, ...], decimals: int) -> Cell:

@@ -8,13 +8,16 @@ from typing import TYPE_CHECKING
 
 from glmspec.report.finding_wording import word_finding
 from glmspec.report.number_format import NO_BREAK
-from glmspec.report.sections.association import Crossed, independence_verdict, measure_statements
+from glmspec.report.sections.association import Crossed, independence_verdict, measure_statements, reversals
 from glmspec.report.sections.comparisons import comparison_verdict
 from glmspec.report.sections.context import Context, Record
+from glmspec.report.sections.contingency import what_was_counted
+from glmspec.report.sections.data import left_out
 from glmspec.report.sections.fitted import Fitted
 from glmspec.report.sections.groups import Groups, groups_lead
 from glmspec.report.sections.hypotheses import verdicts
 from glmspec.report.sections.lines import effect_cell, effect_column, lines_of, p_cell
+from glmspec.report.sections.loglinear import model_verdict, selected_title
 from glmspec.report.sections.model import what_was_fitted
 from glmspec.report.sections.selection import outcome
 from glmspec.report.sections.stability import at_a_glance
@@ -38,16 +41,15 @@ def summary(spec: Spec, results: Record) -> str:
 def _entries(context: Context) -> Iterator[list[str]]:
     say = context.say
     for name, source in context.entries("data").items():
-        if source["findings"]:
-            yield [*_head(name, say("terminal.rows", count=source["rows"])), *_findings(context, source["findings"])]
+        if (ignored := left_out(context, source["details"])) or source["findings"]:
+            rows = say("terminal.rows", count=source["rows"])
+            yield [*_head(name, f"{rows} {ignored}"), *_findings(context, source["findings"])]
     for name, result in context.entries("models").items():
         yield list(_groups(context, name, result) if "groups" in result else _model(Fitted(context, name, result)))
     for name, result in context.entries("comparisons").items():
         yield [*_head(name, comparison_verdict(context, result)), *_findings(context, result.get("findings", ()))]
     for name, result in context.entries("tables").items():
-        table = Crossed(context, name, result)
-        measures = (line for statement in measure_statements(table) for line in _wrapped(statement))
-        yield [*_head(name, independence_verdict(table)), *measures, *_findings(context, result["findings"])]
+        yield list(_table(name, Crossed(context, name, result)))
     for name, result in context.entries("summaries").items():
         yield _head(name, say("terminal.described", count=len(result["columns"]), n=result["n"]))
 
@@ -80,6 +82,17 @@ def _effects(model: Fitted) -> Iterator[str]:
     yield from (f"    {label:<{label_width}}  {effect:>{effect_width}}  {p:>7}".rstrip() for label, effect, p in rows)
     if len(lines) > MOST_EFFECTS:
         yield "    … " + say("text.more", count=len(lines) - MOST_EFFECTS)
+
+
+def _table(name: str, table: Crossed) -> Iterator[str]:
+    yield from _head(name, f"{what_was_counted(table)} {independence_verdict(table)}")
+    for statement in measure_statements(table):
+        yield from _wrapped(statement)
+    if selection := table.result.get("selection"):
+        yield from _wrapped(f"{selected_title(table)}. {model_verdict(table, selection)}")
+    for callout in reversals(table):
+        yield from _wrapped(plain([callout.title, ". ", callout.text]), "  ! ")
+    yield from _findings(table.context, table.result["findings"])
 
 
 def _groups(context: Context, name: str, result: Record) -> Iterator[str]:
