@@ -1,7 +1,8 @@
 title: Smoking and low birth weight
 description: >
-  189 births at Baystate Medical Center, Springfield, Massachusetts, in 1986. A birth weight below 2,500 g counts as
-  low. Data from Hosmer and Lemeshow (1989), *Applied Logistic Regression*.
+  189 births at Baystate Medical Center, Springfield, Massachusetts, in 1986. A birth
+  weight below 2,500 g counts as low. Data from Hosmer and Lemeshow (1989), *Applied
+  Logistic Regression*.
 
 data:
   births:
@@ -24,11 +25,13 @@ summaries:
 
 models:
   risk:
-    description: Is smoking in pregnancy associated with low birth weight, once other risk factors are allowed for?
+    description: >
+      Is smoking in pregnancy associated with low birth weight, once other risk factors
+      are allowed for?
     response: low
     family: binomial
-    covariates: [smoke]                           # always in the model
-    candidates: [age, lwt, race, ptl, ht, ui, ftv]  # in the model if they improve the AIC
+    covariates: [smoke]                             # always in the model
+    candidates: [age, lwt, race, ptl, ht, ui, ftv]  # in if they improve the AIC
     selection: aic
     tests:
       smoking: {drop: [smoke], method: lr}

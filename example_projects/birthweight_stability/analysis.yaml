@@ -1,7 +1,8 @@
 title: How stable is a selected model?
 description: >
-  Stepwise selection of risk factors for low birth weight, repeated on 500 bootstrap samples of the same 189 births.
-  Data from Hosmer and Lemeshow (1989), *Applied Logistic Regression*.
+  Stepwise selection of risk factors for low birth weight, repeated on 500 bootstrap
+  samples of the same 189 births. Data from Hosmer and Lemeshow (1989), *Applied
+  Logistic Regression*.
 
 data:
   births:

@@ -1,7 +1,7 @@
 title: Heat given off by setting cement
 description: >
-  Hald's classic example of choosing among predictors that overlap: the four ingredients of 13 cements add up to nearly
-  100%. Data from Woods, Steinour and Starke (1932).
+  Hald's classic example of choosing among predictors that overlap: the four ingredients
+  of 13 cements add up to nearly 100%. Data from Woods, Steinour and Starke (1932).
 
 data:
   cement:

@@ -1,7 +1,7 @@
 title: Car insurance claim rates
 description: >
-  Claims on one insurer's policies in the third quarter of 1973. Each row is a group of policyholders. Data from Baxter,
-  Coutts and Ross (1980).
+  Claims on one insurer's policies in the third quarter of 1973. Each row is a group of
+  policyholders. Data from Baxter, Coutts and Ross (1980).
 
 data:
   policies:
@@ -15,7 +15,8 @@ data:
 
 models:
   rate:
-    description: How does the number of claims per policyholder vary with district, car and driver?
+    description: >
+      How does the number of claims per policyholder vary with district, car and driver?
     response: Claims
     exposure: Holders    # twice the policyholders, twice the claims
     family: poisson

@@ -1,7 +1,8 @@
 title: Crime rates in 47 US states
 description: >
-  Social conditions and crime in 1960, narrowed down by backward elimination. The data compare states, so they say
-  nothing about individuals. Data from Ehrlich (1973) and Vandaele (1978), who rescaled the columns.
+  Social conditions and crime in 1960, narrowed down by backward elimination. The data
+  compare states, so they say nothing about individuals. Data from Ehrlich (1973) and
+  Vandaele (1978), who rescaled the columns.
 
 data:
   states:
@@ -21,7 +22,8 @@ data:
 
 models:
   crime:
-    description: Which conditions go with the crime rate, once the others are allowed for?
+    description: >
+      Which conditions go with the crime rate, once the others are allowed for?
     response: log(y)
     family: gaussian
     candidates: [M, So, Ed, log(Po1), LF, log(Pop), U2, Ineq, Prob, Time]

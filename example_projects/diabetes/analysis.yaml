@@ -1,7 +1,7 @@
 title: Predicting diabetes
 description: >
-  Predictors of diabetes among women of Pima heritage, chosen by how well they predict women who were left out of the
-  fit. Data from Smith and others (1988).
+  Predictors of diabetes among women of Pima heritage, chosen by how well they predict
+  women who were left out of the fit. Data from Smith and others (1988).
 
 data:
   women:

@@ -1,6 +1,7 @@
 title: Ozon, Temperatur und Wind
 description: >
-  Tägliche Messungen in New York von Mai bis September 1973. Daten aus Chambers, Cleveland, Kleiner und Tukey (1983).
+  Tägliche Messungen in New York von Mai bis September 1973. Daten aus Chambers,
+  Cleveland, Kleiner und Tukey (1983).
 
 data:
   luft:

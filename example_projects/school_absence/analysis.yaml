@@ -1,7 +1,8 @@
 title: Days absent from school
 description: >
-  Absences of 146 children in rural New South Wales vary far more than Poisson counts do. Three models show what that
-  does to the conclusions. Data from Quine, in Aitkin (1978).
+  Absences of 146 children in rural New South Wales vary far more than Poisson counts
+  do. Three models show what that does to the conclusions. Data from Quine, in Aitkin
+  (1978).
 
 data:
   pupils:

@@ -1,7 +1,7 @@
 title: Is a tree a cone?
 description: >
-  The volume of a cone is proportional to its diameter squared times its height. Do 31 black cherry trees follow that
-  law? Data from Ryan, Joiner and Ryan (1976).
+  The volume of a cone is proportional to its diameter squared times its height. Do 31
+  black cherry trees follow that law? Data from Ryan, Joiner and Ryan (1976).
 
 data:
   trees:
@@ -13,7 +13,9 @@ data:
 
 models:
   volume:
-    description: With a log link and logarithms as terms, the coefficients are the exponents of a power law.
+    description: >
+      With a log link and logarithms as terms, the coefficients are the exponents of a
+      power law.
     response: Volume
     family: gamma
     link: log

@@ -39,7 +39,9 @@ def test_hundreds_of_groups_stay_short(report, write):
     made = report(STORES % "x")
     assert [row[0] for row in made.rows("m-groups")] == [f"s{store}" for store in (*range(10), *range(190, 200))]
     assert made.part("m-overview").rows[0].cells[2].values == pytest.approx([99.5, 49.75, 149.25], abs=0.02)
+    assert len(made.rows("m-all_groups")) == 200
     assert made.part("m-groups_forest_1").chart.ranked
     assert "The group “empty” could not be fitted" in made.text()
     assert sum(isinstance(block, Section) for block in walk(made.document.blocks)) < 10
+    assert "The group “empty” could not be fitted" in made.terminal
     assert len(made.terminal.splitlines()) < 15

@@ -73,7 +73,7 @@ def test_compared_models_stand_side_by_side(report):
     """)
     aic = made.heads("both-scores").index("AIC")
     assert [row[aic] for row in made.rows("both-scores")] == ["2,484.5", "1,112.6"]
-    assert "“wide” has the lowest AIC" in made.text()
+    assert "“wide” has the lowest AIC" in made.text().splitlines()[2]
     assert "halved" in made.text("both-tests")
 
 

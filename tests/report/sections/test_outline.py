@@ -73,3 +73,8 @@ def test_names_that_look_alike_get_different_ids(report):
     model = "{response: bwt, family: gaussian, covariates: smoke, checks: false}"
     made = report(f"{{data: births.csv, models: {{a b: {model}, a/b: {model}, A_B: {model}}}}}")
     assert [t.id for t in made.document.tables() if t.id.endswith("fit")] == ["a_b-fit", "a_b_2-fit", "A_B_3-fit"]
+
+
+def test_a_warning_that_holds_for_every_model_is_given_once(example):
+    assert example("diabetes").text().count("too optimistic") == 1
+    assert "Estimates after selection, in every model." in example("diabetes").text()

@@ -151,3 +151,17 @@ def test_german(report):
         "Je 10 lb mehr war die Chance für low um 12 % niedriger (Odds Ratio 0,88; 95 %-KI 0,77 bis 0,99)."
         in made.text()
     )
+
+
+@pytest.mark.parametrize(
+    ("contrast", "estimate"),
+    [
+        # R's coefficients are 1.290 for black and 0.971 for other.
+        ("race[black] = 1", "prove it. The left side is estimated at 1.29"),
+        ("race[black] = race[other]", "all constants on the right, the left side is estimated at 0.3"),
+        ("race[black] - 1 = 0", "all constants on the right, the left side is estimated at 1.29"),
+    ],
+)
+def test_a_contrasts_estimate_says_what_it_is_of(births, contrast, estimate):
+    model = f'response: low, family: binomial, covariates: [smoke, lwt, race], tests: {{t: {{contrast: "{contrast}"}}}}'
+    assert estimate in births(model).text()

@@ -20,10 +20,10 @@ def checks(model: Fitted) -> list[Block]:
     else:
         quiet = all(finding["code"] == "rows_dropped" for finding in findings)
         blocks.append(Paragraph(say("checks.quiet" if quiet else "checks.limits")))
-    return blocks + _figure(model)
+    return blocks + fit_figure(model)
 
 
-def _figure(model: Fitted) -> list[Block]:
+def fit_figure(model: Fitted) -> list[Block]:
     context, say, data = model.context, model.context.say, model.details.get("plots", {})
     plots = dict(_plots(model, data))
     if not plots:

@@ -22,7 +22,7 @@ from glmspec.report.sections.lines import (
 )
 from glmspec.report.text import plain
 
-MOST_FOREST_ROWS = 80
+MOST_FOREST_ROWS = 300
 MOST_COMPACT_ROWS = 8
 
 

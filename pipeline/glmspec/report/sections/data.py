@@ -14,10 +14,12 @@ MOST_FILES = 4
 def data_blocks(context: Context) -> list[Block]:
     blocks: list[Block] = []
     for name, source in context.entries("data").items():
-        blocks.append(Paragraph(_origin(context, name, source)))
+        account = _account(context, name, source)
+        users = sum(model["details"]["source"] == name for model in context.entries("models").values())
+        complete = context.say("data.all_used", count=users) if users and not account else ""
+        blocks.append(Paragraph(sentences(_origin(context, name, source), complete)))
         blocks += callouts(context, source["findings"], Labels(context, name))
-        blocks += _account(context, name, source)
-        blocks += _derived(context, name)
+        blocks += account + _derived(context, name)
     return blocks
 
 
@@ -67,7 +69,7 @@ def _account(context: Context, name: str, source: Record) -> list[Block]:
     accounts = [_model_rows(model, source["rows"]) for model in models.values()]
     filtered = source["details"].get("rows_filtered") or 0
     if not any(filtered or account["used"] != source["rows_read"] for account in accounts):
-        return [Paragraph(say("data.all_used", count=len(models)))] if models else []
+        return []
 
     def row(label: str, counts: list[int], indent: int = 0) -> list[Row]:
         numbers: list[Cell] = [cell(context.numbers.count, count) for count in counts]

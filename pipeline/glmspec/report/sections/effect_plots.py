@@ -19,7 +19,7 @@ def effect_plots(model: Fitted) -> list[Block]:
     context, say = model.context, model.context.say
     every = model.details.get("plots", {}).get("effects", [])
     plots = [_plot(model, effect) for effect in every if _is_readable(effect)][:MOST_PLOTS]
-    notes = held_fixed(model)
+    notes = held_fixed(model, "effect_plots.note")
     if len(plots) < len(every):
         notes.append(say("effect_plots.left_out", count=len(every) - len(plots)))
     return [
@@ -35,10 +35,10 @@ def effect_plots(model: Fitted) -> list[Block]:
     ]
 
 
-def held_fixed(model: Fitted) -> list[str]:
+def held_fixed(model: Fitted, key: str) -> list[str]:
     """Notes on where the rest of the model stands in a marginal mean."""
     say, exposure = model.context.say, model.details.get("exposure")
-    notes = [say("effect_plots.note")] * (len(model.terms) > 1)
+    notes = [say(key)] * (len(model.terms) > 1)
     notes += [say("effect_plots.exposure", name=model.labels.with_unit(exposure))] if exposure else []
     return notes + [say("effect_plots.offset")] * bool(model.details.get("offset"))
 

@@ -38,10 +38,11 @@ def model_in_words(model: Fitted) -> list[Block]:
         say("equation.rounded" if written_out else "equation.symbols"),
     )
     equation = Equation(LEFT_SIDES.get(model.result["link"], "g({0})").format(symbol), parts)
-    return [Facts(list(model_facts(model))), equation, Paragraph(legend, "note"), *_power_law(model)]
+    return [Facts(list(model_facts(model))), equation, Paragraph(legend, "note"), *power_law_blocks(model)]
 
 
-def model_facts(model: Fitted) -> Iterator[tuple[Text, Text]]:
+def model_facts(model: Fitted, for_groups: bool = False) -> Iterator[tuple[Text, Text]]:
+    """Groups share their response and family, but not always their terms, levels or variance."""
     say, details, labels = model.context.say, model.details, model.labels
     unit = labels.unit(model.response_column)
     yield say("facts.response"), say("facts.measured_in", name=model.response, unit=unit) if unit else model.response
@@ -49,6 +50,15 @@ def model_facts(model: Fitted) -> Iterator[tuple[Text, Text]]:
         event, other = say.quoted(details["event"]), details.get("non_event")
         yield say("facts.event"), event if other is None else say("text.versus", first=event, second=say.quoted(other))
     yield say("facts.model"), say("facts.with_link", kind=capitalised(model.kind), link=model.link_name)
+    if not for_groups:
+        yield from _own_facts(model)
+    for key in ("trials", "exposure", "offset", "weights", "frequency", "cluster"):
+        if details.get(key):
+            yield say(f"facts.{key}"), labels.with_unit(details[key])
+
+
+def _own_facts(model: Fitted) -> Iterator[tuple[Text, Text]]:
+    say, details, labels = model.context.say, model.details, model.labels
     yield say("facts.assumes"), sentences(_variance(model), _relaxed(model))
     yield say("facts.terms"), ", ".join(map(labels.term, model.terms)) or say("terms.none")
     references = [
@@ -56,9 +66,6 @@ def model_facts(model: Fitted) -> Iterator[tuple[Text, Text]]:
     ]
     if references:
         yield say("facts.references"), "; ".join(references)
-    for key in ("trials", "exposure", "offset", "weights", "frequency", "cluster"):
-        if details.get(key):
-            yield say(f"facts.{key}"), labels.with_unit(details[key])
 
 
 def _variance(model: Fitted) -> str:
@@ -116,6 +123,6 @@ def power_law(model: Fitted) -> Equation | None:
     return Equation(say(f"power_law.{law['kind']}", name=model.outcome), right)
 
 
-def _power_law(model: Fitted) -> list[Block]:
+def power_law_blocks(model: Fitted) -> list[Block]:
     equation = power_law(model)
     return [Paragraph(model.context.say("power_law.intro")), equation] if equation else []

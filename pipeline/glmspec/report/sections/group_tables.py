@@ -4,22 +4,22 @@ from __future__ import annotations
 
 import statistics
 from collections import Counter
-from itertools import groupby
+from dataclasses import replace
 
-from glmspec.report.charts import Estimate
-from glmspec.report.document import Block, Cell, Column, Paragraph, Row, Section, Table
+from glmspec.report.document import Block, Cell, Column, Facts, Paragraph, Row, Section, Table
 from glmspec.report.sections import cells
 from glmspec.report.sections.cells import cell, interval_column, stub
-from glmspec.report.sections.coefficients import forest, forest_row, reading_notes
-from glmspec.report.sections.groups import Groups, estimated, group_findings, groups_lead
+from glmspec.report.sections.coefficients import reading_notes
+from glmspec.report.sections.equation import model_facts
+from glmspec.report.sections.fit_statistics import fit_side_by_side
+from glmspec.report.sections.group_forests import group_forests
+from glmspec.report.sections.groups import MOST_EFFECTS, MOST_LISTED, Groups, estimated, group_findings, groups_lead
 from glmspec.report.sections.hypotheses import declared_tests
 from glmspec.report.sections.lines import Line, effect_cell, effect_column, measure_head
-from glmspec.report.sections.model import model_details
+from glmspec.report.sections.model import group_details
 
 MOST_IN_FULL = 12
-MOST_LISTED = 60
 EXTREMES = 10
-MOST_EFFECTS = 12
 MOST_FAILURES = 20
 
 
@@ -27,10 +27,12 @@ def groups_details(groups: Groups) -> list[Block]:
     context, say = groups.context, groups.context.say
     compared: list[Block] = [Paragraph(groups_lead(groups)), *group_findings(groups), *_failures(groups)]
     if groups.fitted:
-        compared += [*_overview(groups), _by_group(groups), *_choices(groups), *_forests(groups)]
+        compared.insert(1, Facts(list(model_facts(groups.first, for_groups=True))))
+        compared += [*_overview(groups), *_by_group(groups), *_choices(groups), *group_forests(groups)]
     if len(groups.result["groups"]) > MOST_IN_FULL:
         return [*compared, Paragraph(say("groups.rest_in_results"))]
-    each = [Section(f"{groups.by}: {level}", model_details(model), model.id) for level, model in groups.fitted.items()]
+    compared += [fit_side_by_side(groups.id, groups.fitted)] if groups.fitted else []
+    each = [Section(f"{groups.by}: {level}", group_details(model), model.id) for level, model in groups.fitted.items()]
     return [*context.section("titles.groups", compared, f"{groups.id}-on_groups"), *each]
 
 
@@ -83,11 +85,22 @@ def _listed(groups: Groups, lines: list[Line]) -> tuple[list[str], list[str]]:
     return ordered[:EXTREMES] + ordered[-EXTREMES:], [note]
 
 
-def _by_group(groups: Groups) -> Table:
-    context, say, numbers, first = groups.context, groups.context.say, groups.context.numbers, groups.first
+def _by_group(groups: Groups) -> list[Block]:
+    """Where the page has room only for some groups, spreadsheets get a second table with all."""
     lines = list(groups.effects)[:MOST_EFFECTS]
-    tests = [name for name, test in declared_tests(first).items() if test["details"]["type"] != "pairwise"]
     levels, notes = _listed(groups, lines)
+    shown = _table(groups, lines, levels, notes)
+    if len(levels) == len(groups.fitted):
+        return [shown]
+    return [
+        shown,
+        replace(_table(groups, lines, list(groups.fitted), []), id=f"{groups.id}-all_groups", sheet_only=True),
+    ]
+
+
+def _table(groups: Groups, lines: list[Line], levels: list[str], notes: list[str]) -> Table:
+    context, say, numbers, first = groups.context, groups.context.say, groups.context.numbers, groups.first
+    tests = [name for name, test in declared_tests(first).items() if test["details"]["type"] != "pairwise"]
     rows = []
     for level in levels:
         model = groups.fitted[level]
@@ -120,31 +133,3 @@ def _choices(groups: Groups) -> list[Block]:
     ]
     columns = [stub(say("heads.term")), Column(say("groups.count"), parts=["n", say("heads.share")])]
     return [Table(f"{groups.id}-choices", say("groups.choices"), columns, rows)]
-
-
-def _forests(groups: Groups) -> list[Block]:
-    context, ranked, figures = groups.context, len(groups.fitted) > MOST_LISTED, []
-    readable = [line for line, effects in groups.effects.items() if estimated(effects)]
-    for term, members in groupby(readable, lambda line: line.term):
-        lines = list(members)
-        together = len(lines) > 1 and len(lines) * len(groups.fitted) <= MOST_LISTED
-        figures += [(groups.labels(term), lines)] if together else [(line.full_label, [line]) for line in lines]
-    return [
-        context.figure(
-            f"{groups.id}-groups_forest_{number}",
-            "groups_forest",
-            forest(groups.first, _forest_rows(groups, lines), ranked),
-            name=name,
-            by=groups.by,
-            level=context.level,
-        )
-        for number, (name, lines) in enumerate(figures[:MOST_EFFECTS], 1)
-    ]
-
-
-def _forest_rows(groups: Groups, lines: list[Line]) -> list[Estimate]:
-    rows, headed = [], len(lines) > 1
-    for line in lines:
-        rows += [Estimate(line.full_label, role="group")] * headed
-        rows += [forest_row(groups.fitted[level], line, level, int(headed)) for level in groups.effects[line]]
-    return rows

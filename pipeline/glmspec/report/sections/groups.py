@@ -17,6 +17,8 @@ from glmspec.report.sections.lines import Line, effect_of, lines_of, merged
 from glmspec.report.text import Text, strong
 
 MOST_NAMED = 5
+MOST_LISTED = 60
+MOST_EFFECTS = 12
 
 
 class Groups:

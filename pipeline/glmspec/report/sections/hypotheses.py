@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from itertools import combinations
 
 from glmspec.report.document import Block, Cell, Column, Items, Paragraph, Row, Table
@@ -47,10 +48,21 @@ def verdict(model: Fitted, test: Record) -> str:
     estimate = ""
     if exists(test.get("estimate")):
         value, interval = context.numbers.estimate(*triple(test))
-        estimate = say("tests.estimate", estimate=value, interval=f"{context.ci} {interval}")
+        estimate = say(
+            "tests.estimate" if _is_solved(details["hypotheses"][0]) else "tests.estimate_moved",
+            estimate=value,
+            interval=f"{context.ci} {interval}",
+        )
     return sentences(
         say(f"tests.contrast_{outcome}", hypothesis=_hypothesis(model, test), result=result), estimate, where
     )
+
+
+def _is_solved(hypothesis: str) -> bool:
+    """Whether it was typed with all coefficients on the left and the only constant on the right."""
+    left, _, right = re.sub(r"\[.*?\]|\(.*?\)|`.*?`", "x", hypothesis).partition("=")
+    constant_on_left = re.search(r"(^|[-+])\s*[\d.]+\s*($|[-+])", left)
+    return not constant_on_left and bool(re.fullmatch(r"[-+=\s\d./e]*", right))
 
 
 def _pairs_verdict(model: Fitted, test: Record) -> str:
@@ -141,7 +153,13 @@ def _pairwise(model: Fitted, id: str, test: Record) -> list[Block]:
     mean_columns = [stub(name), interval_column(context, model.prediction_head)]
     pair_columns = [stub(say("heads.comparison")), effect_column(model), Column("p")]
     tables = [
-        Table(f"{id}-means", say("tests.means", name=name), mean_columns, mean_rows, notes=held_fixed(model)),
+        Table(
+            f"{id}-means",
+            say("tests.means", name=name),
+            mean_columns,
+            mean_rows,
+            notes=held_fixed(model, "tests.means_note"),
+        ),
         Table(f"{id}-pairs", say("tests.pairs_caption", name=name), pair_columns, rows, notes=notes),
     ]
     return [table for table in tables if table.rows]

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from glmspec.report.document import Block, Items, Paragraph
 from glmspec.report.sections.alerts import is_serious, warnings
-from glmspec.report.sections.checks import checks
+from glmspec.report.sections.checks import checks, fit_figure
 from glmspec.report.sections.coefficients import coefficient_table, estimates, forest_figure
 from glmspec.report.sections.context import capitalised, sentences
 from glmspec.report.sections.effect_plots import effect_plots
-from glmspec.report.sections.equation import model_in_words, power_law
+from glmspec.report.sections.equation import model_in_words, power_law, power_law_blocks
 from glmspec.report.sections.fit_statistics import fit_statistics
 from glmspec.report.sections.fitted import Fitted
 from glmspec.report.sections.hypotheses import tests, verdicts
@@ -82,5 +82,28 @@ def model_details(model: Fitted, with_forest: bool = True) -> list[Block]:
         "checks": checks(model),
         "fit": [*coefficient_table(model), *fit_statistics(model)],
     }
+    return _sections(model, parts)
+
+
+def group_details(model: Fitted) -> list[Block]:
+    """What the comparison of the groups doesn't already show."""
+    parts = {
+        "estimates": [
+            *estimates(model),
+            *risks(model),
+            *coefficient_table(model),
+            *power_law_blocks(model),
+            *effect_plots(model),
+        ],
+        "selection": selection_blocks(model),
+        "stability": stability_blocks(model),
+        "tests": tests(model) if model.result.get("tests") else [],
+        "predictions": predictions(model),
+        "checks": fit_figure(model),
+    }
+    return _sections(model, parts)
+
+
+def _sections(model: Fitted, parts: dict[str, list[Block]]) -> list[Block]:
     section = model.context.section
     return [block for key, part in parts.items() for block in section(f"titles.{key}", part, f"{model.id}-on_{key}")]

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from glmspec.report.document import Block, Document, Paragraph, Section, Words
+from glmspec.report.document import Block, Callout, Document, Paragraph, Section, Words
 from glmspec.report.sections.alerts import warnings
 from glmspec.report.sections.association import Crossed
 from glmspec.report.sections.comparisons import comparison_details, comparison_verdict
@@ -21,6 +21,7 @@ from glmspec.report.sections.methods import methods
 from glmspec.report.sections.model import model_details, model_opening, opening_forest
 from glmspec.report.sections.provenance import provenance_blocks
 from glmspec.report.sections.summaries import summary_blocks
+from glmspec.report.text import plain
 from glmspec.report.wording import load_wording
 
 if TYPE_CHECKING:
@@ -35,6 +36,8 @@ class Part(NamedTuple):
     id: str
     opening: list[Block]
     details: list[Block]
+    # A comparison says which model to read, so it comes first in the opening.
+    leads: bool = False
 
 
 def document(spec: Spec, results: Record, provenance: Record) -> Document:
@@ -68,10 +71,24 @@ def _opening(context: Context, parts: list[Part], summaries: list[Part]) -> list
     blocks = described(context.spec.description)
     for name, source in context.entries("data").items():
         blocks += warnings(context, source["findings"], Labels(context, name))
-    answers = [(part, part.opening) for part in parts] or [(part, part.details) for part in summaries]
-    for part, answer in answers:
+    ordered = sorted(parts, key=lambda part: not part.leads)
+    answers = [(part, part.opening) for part in ordered] or [(part, part.details) for part in summaries]
+    shared = _shared_warnings(context, parts)
+    blocks += [
+        replace(callout, title=context.say("opening.all_models", title=plain(callout.title))) for callout in shared
+    ]
+    for part, whole in answers:
+        answer = [block for block in whole if block not in shared]
         blocks += [Section(part.title, answer, f"{part.id}-answer", listed=False)] if len(answers) > 1 else answer
     return blocks + [Paragraph(context.say("opening.caveat", ci=context.ci), "note")] * bool(parts)
+
+
+def _shared_warnings(context: Context, parts: list[Part]) -> list[Callout]:
+    """What holds for every one of several models is said once."""
+    openings = [part.opening for part in parts[: len(context.entries("models"))]]
+    if len(openings) < 2:
+        return []
+    return [block for block in openings[0] if isinstance(block, Callout) and all(block in own for own in openings)]
 
 
 def _models(context: Context, models: dict[str, Fitted | Groups]) -> Iterator[Part]:
@@ -91,7 +108,9 @@ def _comparisons(context: Context) -> Iterator[Part]:
     for name, result in context.entries("comparisons").items():
         title = context.say("titles.named_comparison", name=context.say.quoted(name))
         opening: list[Block] = [Paragraph(comparison_verdict(context, result))]
-        yield Part(title, context.slug("comparison", name), opening, comparison_details(context, name, result))
+        yield Part(
+            title, context.slug("comparison", name), opening, comparison_details(context, name, result), leads=True
+        )
 
 
 def _tables(context: Context, tables: dict[str, Crossed]) -> Iterator[Part]:

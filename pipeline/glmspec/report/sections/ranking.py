@@ -16,7 +16,7 @@ MOST_MODELS = 32
 MOST_ABREAST, FEW_TERMS = 10, 5
 # Information criteria that differ by less than this give no real reason to prefer one model.
 CLOSE = 2
-WITH_WEIGHTS = ("aic", "aicc", "bic", "qaic", "qaicc")
+INFORMATION_CRITERIA = ("aic", "aicc", "bic", "qaic", "qaicc")
 IN_MODEL = "●"
 
 
@@ -68,8 +68,9 @@ def _mark(present: bool) -> Cell:
 def _scores(model: Fitted, ranked: list[Record]) -> dict[str, list[Cell]]:
     say, numbers, criterion = model.context.say, model.context.numbers, model.result["selection"]["criterion"]
     formats: dict[str, Callable[[Maybe], str]] = {"n_coefficients": numbers.count}
-    if criterion in WITH_WEIGHTS:
-        formats |= {"delta": numbers.statistic, "weight": numbers.percent}
+    if criterion in INFORMATION_CRITERIA:
+        formats["delta"] = numbers.statistic
+    formats["weight"] = numbers.percent
     formats |= {"std_error": lambda value: numbers.number(value, 2), "prediction_error": numbers.number}
     scores = {capitalised(score_name(model)): [score_cell(model, entry["score"]) for entry in ranked]}
     for key, write in formats.items():

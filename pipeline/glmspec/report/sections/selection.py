@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from glmspec.report.document import Block, Cell, Column, Paragraph, Row, Table
 from glmspec.report.sections import cells
-from glmspec.report.sections.alerts import OF_SELECTION, callouts
+from glmspec.report.sections.alerts import OF_SELECTION, callouts, warnings
 from glmspec.report.sections.cells import cell, stub
 from glmspec.report.sections.context import capitalised, sentences
 from glmspec.report.sections.fitted import Fitted
@@ -79,10 +79,13 @@ def selection_blocks(model: Fitted) -> list[Block]:
         say("selection.overdispersed") if ignores_spread and selection["details"].get("test") != "wald" else "",
     )
     findings = [finding for finding in model.result["findings"] if finding["code"] in OF_SELECTION]
+    # The advice to assess the stability is left out where it was followed.
+    heeded = [finding for finding in findings if finding["code"] == "post_selection" and selection.get("stability")]
     return [
         Paragraph(procedure(model)),
         Paragraph(reading),
-        *callouts(context, findings, model.labels),
+        *warnings(context, heeded, model.labels),
+        *callouts(context, [finding for finding in findings if finding not in heeded], model.labels),
         *_beside_full(model),
         *_path(model),
         *ranking(model),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from glmspec.report.finding_wording import word_finding
@@ -30,6 +31,8 @@ if TYPE_CHECKING:
 WIDTH = 100
 LABEL_WIDTH = 52
 MOST_EFFECTS = 15
+MOST_FAILURES = 3
+MOST_GROUPS = 5
 
 
 def summary(spec: Spec, results: Record) -> str:
@@ -99,11 +102,15 @@ def _groups(context: Context, name: str, result: Record) -> Iterator[str]:
     yield from _head(name, groups_lead(Groups(context, name, result)))
     found: dict[str, list[str]] = {}
     for level, group in result["groups"].items():
-        for title in dict.fromkeys(word_finding(finding, context.say).title for finding in group["findings"]):
-            found.setdefault(title, []).append(level)
-    yield from _findings(context, result["findings"][:3])
-    for title, levels in found.items():
-        yield from _wrapped(f"{title}: {context.say.listing(levels, 5)}", "  ! ")
+        for code in dict.fromkeys(finding["code"] for finding in group["findings"]):
+            found.setdefault(code, []).append(level)
+    yield from _findings(context, result["findings"])
+    failures = (f for group in result["groups"].values() for f in group["findings"] if f["code"] == "group_failed")
+    yield from _findings(context, islice(failures, MOST_FAILURES))
+    for code, levels in found.items():
+        if code != "rows_dropped" and (code != "group_failed" or len(levels) > MOST_FAILURES):
+            title = context.say(f"findings.{code}.title")
+            yield from _wrapped(f"{title}: {context.say.listing(levels, MOST_GROUPS)}", "  ! ")
 
 
 def _findings(context: Context, findings: Iterable[Record]) -> Iterator[str]:
