@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import textwrap
@@ -72,3 +73,28 @@ def unavailable():
         (pytest.fail if os.environ.get("GLMSPEC_TEST_EVERYTHING") else pytest.skip)(f"{what} is not available")
 
     return skip_or_fail
+
+
+@pytest.fixture
+def study(tmp_path):
+    """A small analysis in the test's folder."""
+    from small_study import Study
+
+    return Study(tmp_path)
+
+
+@pytest.fixture
+def git(tmp_path, unavailable):
+    """git("add", ".") in the test's folder, which becomes a repository."""
+    if not shutil.which("git"):
+        unavailable("git")
+    identity = {f"GIT_{who}_{what}": "test" for who in ("AUTHOR", "COMMITTER") for what in ("NAME", "EMAIL")}
+    environment = os.environ | identity | {"GIT_CONFIG_GLOBAL": os.devnull}
+
+    def run_git(*arguments):
+        return subprocess.run(
+            ["git", *arguments], cwd=tmp_path, env=environment, capture_output=True, text=True, check=True
+        ).stdout
+
+    run_git("init")
+    return run_git

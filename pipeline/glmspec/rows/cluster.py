@@ -9,12 +9,12 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError
-from typing import Any, NoReturn, TypeVar
+from typing import Any, TypeVar
 
-import cloudpickle
 from distributed import Client, Future, KilledWorker
 
 from glmspec.errors import MachineError, Problem
+from glmspec.rows import packing
 from glmspec.rows.blas import one_blas_thread
 from glmspec.rows.blocks import Blocks, add
 from glmspec.rows.workers import jobs
@@ -39,20 +39,17 @@ class Cluster:
         """Each loader reads one partition. Dask keeps it, and reads it again if its worker dies."""
         return ClusterBlocks(self, [self.submit(self.packed(loader)) for loader in loaders])
 
-    def spread(self, work: Callable[[Any], Answer], items: Sequence[Any]) -> Iterator[Answer] | None:
+    def spread(self, work: Callable[[Any], Answer], items: Sequence[Any]) -> Iterator[Answer]:
         size = max(1, len(items) // self._tasks_at_once)
-        try:
-            packed = self.packed(lambda chunk: [work(item) for item in pickle.loads(chunk)])
-            chunks = [cloudpickle.dumps(items[start : start + size]) for start in range(0, len(items), size)]
-        except (pickle.PicklingError, TypeError):
-            # It holds blocks that are on this machine's disk, or already on the cluster.
-            return None
+        chunks = [items[start : start + size] for start in range(0, len(items), size)]
         # Sent once, since the work may hold the data.
-        shared = self._client.submit(bytes, packed, pure=False)
-        return (answer for answers in self.answers(shared, chunks) for answer in answers)
+        shared = self._client.submit(bytes, self.packed(functools.partial(_for_chunk, work)), pure=False)
+        for chunk, answers in zip(chunks, self.answers(shared, map(packing.packed, chunks)), strict=True):
+            # Work on blocks that are spread over the cluster is driven from here, pass by pass.
+            yield from map(work, chunk) if answers is None else answers
 
     def packed(self, function: Callable[..., Any]) -> bytes:
-        return cloudpickle.dumps((self._admit, cloudpickle.dumps(function)))
+        return packing.packed((self._admit, packing.packed(function)))
 
     def submit(self, packed: bytes | Future, *arguments: Any) -> Future:
         return self._client.submit(_call, packed, *arguments, pure=False)
@@ -95,6 +92,13 @@ def _call(packed: bytes, *arguments: Any) -> Any:
         return context.run(pickle.loads(function), *arguments)
 
 
+def _for_chunk(work: Callable[[Any], Answer], chunk: bytes) -> list[Answer] | None:
+    try:
+        return [work(item) for item in pickle.loads(chunk)]
+    except packing.BlocksLeftBehind:
+        return None
+
+
 class ClusterBlocks(Blocks[Block]):
     def __init__(
         self, cluster: Cluster, partitions: Sequence[Future], changes: tuple[Callable[[Any], Any], ...] = ()
@@ -102,9 +106,6 @@ class ClusterBlocks(Blocks[Block]):
         self._cluster = cluster
         self._partitions = partitions
         self._changes = changes
-
-    def __reduce__(self) -> NoReturn:
-        raise TypeError("blocks on a cluster are used from the machine that put them there")
 
     def map(self, change: Callable[[Block], Answer]) -> Blocks[Answer]:
         return ClusterBlocks(self._cluster, self._partitions, (*self._changes, change))

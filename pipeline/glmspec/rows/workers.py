@@ -26,8 +26,8 @@ CAN_FORK = sys.platform == "linux"
 _CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 jobs: contextvars.ContextVar[int] = contextvars.ContextVar("jobs", default=_CORES)
 
-# Runs work on other machines and gives the answers in order; or gives None, if that work can't travel.
-Elsewhere = Callable[[Callable[[Any], Any], Sequence[Any]], Iterator[Any] | None]
+# Runs work on other machines and gives the answers in order.
+Elsewhere = Callable[[Callable[[Any], Any], Sequence[Any]], Iterator[Any]]
 elsewhere: contextvars.ContextVar[Elsewhere | None] = contextvars.ContextVar("elsewhere", default=None)
 
 
@@ -67,11 +67,7 @@ def as_finished(
 ) -> Iterator[tuple[int, Answer]]:
     """Like `spread`, with each answer and its position as soon as it exists. An error is that of the first item."""
     send = elsewhere.get()
-    if send is None:
-        answers = _on_this_machine(work, items, known_slow)
-    else:
-        # A process with a connection to a cluster must not fork.
-        answers = enumerate(send(work, items) or map(work, items))
+    answers = enumerate(send(work, items)) if send else _on_this_machine(work, items, known_slow)
     for done, answer in enumerate(answers, start=1):
         advance(activity, done, len(items))
         yield answer

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from glmspec.errors import Mistakes
+from glmspec.rows.blas import one_blas_thread
 from glmspec.runner.digests import digest
 from glmspec.runner.entries import Entry, entries_of
 from glmspec.runner.inputs import Inputs
@@ -81,15 +82,15 @@ class Analysis:
     def _validate(self, entries: Sequence[Entry]) -> None:
         mistakes = Mistakes()
         for entry in entries:
-            with mistakes.at(entry.section, entry.name):
+            with mistakes.at(entry.section, entry.name), one_blas_thread():
                 entry.module.validate(entry.task(self.sources))
         mistakes.raise_any()
 
     def _run_all(self, entries: Sequence[Entry]) -> dict[str, Product]:
         from glmspec.runner.execution import execute
 
+        # A typing mistake in the last entry should not wait for the fits before it.
         if len(entries) > 1:
-            # A typing mistake in the last entry should not wait for the fits before it.
             self._validate(entries)
         products = {}
         tasks = [(entry, entry.task(self.sources)) for entry in entries]
