@@ -46,7 +46,7 @@ def test_a_column_reruns_only_the_models_that_use_it(study):
     assert reasons(study) == {"data trial": "trial.csv changed"}
     assert study.run().ran == ["data trial"]
     study.set_cell(1, "weight", "99")
-    assert reasons(study)["model size"] == 'column "weight" of trial changed'
+    assert reasons(study)["model size"] == 'column "weight" of trial in trial.csv changed'
     assert study.run().ran == ["data trial", "model size", "report html"]
 
 

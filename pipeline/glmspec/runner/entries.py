@@ -42,9 +42,10 @@ class Entry:
         inputs = {}
         for source, typed in self._reads.columns.items():
             wanted = set(map(_folded, typed))
+            origin = f"{source} in {path}" if (path := self.spec.data[source].path) else source
             for column, fingerprint in sources.fingerprints(source).items():
                 if reads_all or _folded(column) in wanted:
-                    inputs[f'column "{column}" of {source}'] = fingerprint
+                    inputs[f'column "{column}" of {origin}'] = fingerprint
         settings = dict(self._reads.settings)
         for name, keys in settings.pop("entries"):
             settings |= {f"{key} of {name}": value for key, value in keys}

@@ -26,13 +26,15 @@ def connected(address: str) -> Iterator[Cluster]:
     if importlib.util.find_spec("distributed") is None:
         raise MachineError(Problem("--scheduler needs Dask.", 'Install it with: pip install "dask[distributed]"'))
     from distributed import Client
-    from distributed.comm import CommClosedError
+    from distributed.comm import CommClosedError, resolve_address
 
     from glmspec.rows.cluster import Cluster
 
     # Dask would log tracebacks of what we explain ourselves.
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     try:
+        # A client that fails on its address would hang when it is collected.
+        resolve_address(address)
         client = Client(address, timeout=TIMEOUT_SECONDS, set_as_default=False)
     except (OSError, ValueError, ImportError) as error:
         fix = "Check that `dask scheduler` runs there. An address looks like tcp://HOST:8786."

@@ -14,7 +14,7 @@ from glmspec.runner.project import Project
 from glmspec.runner.reporting import Reporter
 from glmspec.runner.stage import Stage
 
-MOST_REASONS = 4
+MOST_REASONS = 2
 # These change along with something more telling, and are named only if nothing else did.
 _VAGUE = ("the data", "the spec")
 
@@ -71,5 +71,5 @@ def _reason(stage: Stage, last: dict[str, Any] | None) -> str:
     if not changed:
         return "its result is not in the cache"
     changed = [name for name in changed if name not in _VAGUE] or changed
-    more = [f"{len(changed) - MOST_REASONS} more"] if len(changed) > MOST_REASONS else []
-    return ", ".join(f"{name} changed" for name in changed[:MOST_REASONS] + more)
+    more = f", and {len(changed) - MOST_REASONS} more" if len(changed) > MOST_REASONS else ""
+    return ", ".join(f"{name} changed" for name in changed[:MOST_REASONS]) + more

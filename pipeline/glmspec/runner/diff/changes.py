@@ -45,7 +45,7 @@ def _entry(subject: str, old: Record | None, new: Record | None) -> Iterator[Cha
         # The values of one coefficient make one change.
         record = estimate_path(difference.path)
         if record is None:
-            found = list(_worded(difference, new))
+            found = list(_worded(difference, old, new))
         elif record not in told:
             told.add(record)
             found = list(estimate_changes(record, _at(old, record), _at(new, record)))
@@ -60,7 +60,7 @@ def _at(record: Any, path: Path) -> Any:
     return record
 
 
-def _worded(difference: Difference, entry: Record) -> Iterator[Change]:
+def _worded(difference: Difference, earlier: Record, entry: Record) -> Iterator[Change]:
     old, new = difference.old, difference.new
     match difference.path:
         case ("terms",) | ("selection", "terms") if isinstance(old, list) and isinstance(new, list):
@@ -76,7 +76,8 @@ def _worded(difference: Difference, entry: Record) -> Iterator[Change]:
             yield Change(rank, f"{_NAMED_VALUES[key]} changed: {pair_of(old, new)}")
         case ("tests" | "predictions" | "models", _) if ABSENT in (old, new):
             yield Change(Rank.STRUCTURE, f"{label(difference.path)} is {'new' if old is ABSENT else 'gone'}")
-        case ("coefficients", name) if ABSENT in (old, new):
+        # That a term which left takes its coefficients along goes without saying.
+        case ("coefficients", name) if old is ABSENT or (new is ABSENT and earlier.get("terms") == entry.get("terms")):
             now = "is gone" if new is ABSENT else f"is new: {shown(new, 'estimate')}"
             yield Change(Rank.MOVE, f"the coefficient {name} {now}")
         case (*where, "p_value") if where[:1] not in (["full"], ["selection"]):

@@ -45,7 +45,7 @@ def _read(side: str, file: Path) -> Record:
     except FileNotFoundError:
         raise MachineError(Problem(f'"{side}" is no file, and git is not installed.', "Name two files.")) from None
     if shown.returncode:
-        said = shown.stderr.decode(errors="replace").strip().removeprefix("fatal: ").partition("\n")[0]
+        said = shown.stderr.decode(errors="replace").strip().removeprefix("fatal: ").partition("\n")[0].rstrip(".")
         cause = f'"{side}" is neither a file nor a git revision that holds {file} (git says: {said}).'
         raise DataError(Problem(cause, "Name a results.json, a project's folder, or a revision such as HEAD or main."))
     return _parsed(shown.stdout, side)
