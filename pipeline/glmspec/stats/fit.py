@@ -157,7 +157,7 @@ class Fit:
     def dispersion(self) -> float:
         if not self.family.free_dispersion:
             return 1.0
-        return self.pearson_chi2 / self.df_residual if self.df_residual else math.nan
+        return self.pearson_chi2 / self.df_residual if self.df_residual and self.objective.n else math.nan
 
     @property
     def likelihood_dispersion(self) -> float:

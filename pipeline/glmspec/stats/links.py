@@ -25,6 +25,8 @@ class Tails(NamedTuple):
 @dataclass(frozen=True)
 class Link(ABC):
     mean_range: ClassVar[tuple[float, float]] = (-math.inf, math.inf)
+    # Whether η changes its scale with the unit of the response.
+    has_units: ClassVar[bool] = False
 
     @abstractmethod
     def predictor(self, mean: Array) -> Array: ...
@@ -47,6 +49,8 @@ class Link(ABC):
 
 
 class Identity(Link):
+    has_units = True
+
     def predictor(self, mean: Array) -> Array:
         return mean
 
@@ -81,6 +85,7 @@ class PowerLink(Link):
     """η = μ to a power."""
 
     mean_range = (0.0, math.inf)
+    has_units = True
     power: ClassVar[float]
 
     def predictor(self, mean: Array) -> Array:

@@ -27,7 +27,7 @@ UNKNOWN: Loss = (math.nan, 0)
 def scaled(loss: Loss, uncertainty: Uncertainty) -> Test:
     """χ², or F on the model's own dispersion."""
     fit = uncertainty.fit
-    exact = fit.family.free_dispersion and fit.perfect
+    exact = fit.family.free_dispersion and (fit.perfect or not uncertainty.dispersion > 0)
     return Test.of(math.nan if exact else loss[0] / uncertainty.dispersion, loss[1], uncertainty.df)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 
 from glmspec.stats.solver.deviance import Barrier, Deviance
@@ -19,13 +20,17 @@ def descend(objective: Deviance, start: Point, reach: float) -> tuple[Descent, b
     plain = minimise(objective, start, most_blocked=MOST_BLOCKED)
     if plain.converged and plain.point.gap > 1e-5 * reach:
         return plain, False
-    point, gaps = start, []
+    point, gaps = start, [math.inf]
     for strength in STRENGTHS:
-        scale = objective.at(point.beta).scale
+        scale = max(objective.at(point.beta).scale, 1e-3 * start.scale)
         fenced = replace(objective, barrier=Barrier(strength * scale, reach), costly=False)
-        descent = minimise(fenced, fenced.at(point.beta), tolerance=1e-3 * strength, stalled=strength)
-        point = descent.point
-        gaps.append(point.gap)
+        stage = minimise(fenced, fenced.at(point.beta), tolerance=1e-3 * strength, stalled=strength)
+        # Where the likelihood is infinitely steep at the edge, the gap reaches rounding before the barrier has faded.
+        at_rounding = stage.point.gap < 1e-12 * reach
+        descent, point = replace(stage, converged=stage.converged or at_rounding), stage.point
+        gaps.append(0 if at_rounding else point.gap)
+        if at_rounding:
+            break
     # Only a row that the barrier alone holds off the edge follows it as it fades.
     if gaps[-1] < gaps[-2] / 2:
         return replace(descent, point=replace(point, value=objective.at(point.beta).value, least_residual=0)), True

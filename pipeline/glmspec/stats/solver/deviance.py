@@ -54,7 +54,9 @@ class Deviance:
         if sums is None or not np.isfinite(sums[0] + sums[2].sum()):
             return Point(beta, math.inf, beta, None, gap=gap)
         value, size, score, parts = sums
-        scale = max(value / self.n, self.least_scale, 1e-28 * size) if likelihood.family.free_dispersion else 1.0
+        scale = (
+            max(value / max(self.n, 1), self.least_scale, 1e-28 * size) if likelihood.family.free_dispersion else 1.0
+        )
         # Rounding in η shows in the value through the score, and in the deviance's own cancelling terms.
         noise = 1e-14 * (abs(value) + math.sqrt(abs(value) * size)) + (1e-29 if likelihood.linear else 1e-15) * size
         information = self.basis.assemble(parts) if informed else None
@@ -84,7 +86,7 @@ def _one_block(
     weight = rows.weight
     deviance, score, information = likelihood.terms(rows.y, eta, observed)
     value, score, information = weight @ deviance, weight * score, weight * information
-    size = np.abs(information) @ (eta * eta if likelihood.bounded or likelihood.linear else 1 + eta * eta)
+    size = np.abs(information) @ (eta * eta + (not likelihood.link.has_units))
     least_residual = (score * score / information).min(initial=math.inf) if likelihood.can_separate else math.inf
     if barrier:
         for side, distance in gaps:

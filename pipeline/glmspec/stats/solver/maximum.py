@@ -51,13 +51,8 @@ def fit_model(model: Model, guess: Mapping[str, float] | None = None) -> Fit:
     objective = replace(objective, least_scale=1e-10 * first.scale)
     if model.firth:
         return _firth_fit(model, objective, [first, *islice(points, 1)])
-    eta = float(likelihood.link.predictor(np.array(centre)))
-    reach = min(eta - likelihood.eta_range[0], likelihood.eta_range[1] - eta)
-    descent, on_edge = boundary.descend(objective, first, reach)
-    if not (likelihood.concave and descent.converged):
-        # With several peaks, the start decides which one is found.
-        others = [boundary.descend(objective, point, reach) for point in points]
-        descent, on_edge = min([(descent, on_edge), *others], key=lambda found: _rank_of(found[0]))
+    reach = start.reach(likelihood, centre)
+    descent, on_edge = _highest_peak(objective, first, points, reach)
     if likelihood.can_separate and not disproved(descent):
         if separation := find_separation(objective, model.sample, descent):
             limit = fit_model(replace(model, sample=separation.remaining))
@@ -65,10 +60,22 @@ def fit_model(model: Model, guess: Mapping[str, float] | None = None) -> Fit:
         if not on_edge:
             descent = minimise(objective, descent.point, stalled=CONVERGED)
     if free_theta:
-        objective, descent, on_edge = _with_best_theta(objective, descent, on_edge, reach)
+        objective, descent, on_edge = _with_best_theta(objective, descent, on_edge, first, reach)
     if not descent.converged or (descent.drifting and not on_edge and _runs_away(objective, descent)):
         raise FitError(NO_MAXIMUM)
     return Fit(model, objective, finished(descent), on_edge)
+
+
+def _highest_peak(objective: Deviance, first: Point, others: Iterator[Point], reach: float) -> tuple[Descent, bool]:
+    """With several peaks the start decides which is found, so more starts are tried where there may be several."""
+    found = [boundary.descend(objective, first, reach)]
+    if not (objective.likelihood.concave and found[0][0].converged):
+        found += [boundary.descend(objective, point, reach) for point in others]
+        ranks = [_rank_of(descent) for descent, _ in found]
+        if max(ranks) - min(ranks) > 1e-4 * first.scale:
+            best = found[int(np.argmin(ranks))][0].point
+            found += [boundary.descend(objective, point, reach) for point in start.scattered(objective, best)]
+    return min(found, key=lambda peak: _rank_of(peak[0]))
 
 
 def _rank_of(descent: Descent) -> float:
@@ -79,16 +86,17 @@ def _rank_of(descent: Descent) -> float:
 def _runs_away(objective: Deviance, descent: Descent) -> bool:
     spreads = objective.basis.spreads[~objective.basis.aliased]
     moved, reached = np.abs(descent.step) @ spreads, np.abs(descent.point.beta) @ spreads
-    return bool(moved > 1e-4 * reached and descent.decrement > 1e-24 * descent.point.scale)
+    return bool(moved > 1e-7 * reached and descent.decrement > 1e-24 * descent.point.scale)
 
 
 def _valid_starts(
     objective: Deviance, sample: Sample, centre: float, guess: Mapping[str, float] | None
 ) -> Iterator[Point]:
-    found, beta = False, np.zeros(objective.basis.rank)
+    found, beta, reach = False, np.zeros(objective.basis.rank), start.reach(objective.likelihood, centre)
     for beta in _starts(objective, sample, centre, guess):
         point = objective.at(beta)
-        if math.isfinite(point.value):
+        # A start on the edge itself, as a group of zeros gives, would leave no room for a first step.
+        if math.isfinite(point.value) and (math.isinf(point.gap) or point.gap > 1e-6 * reach):
             found = True
             yield point
     if not found and objective.likelihood.bounded and (moved := start.valid_start(objective, beta, centre)):
@@ -109,7 +117,7 @@ def _starts(objective: Deviance, sample: Sample, centre: float, guess: Mapping[s
 
 
 def _with_best_theta(
-    objective: Deviance, descent: Descent, on_edge: bool, reach: float
+    objective: Deviance, descent: Descent, on_edge: bool, inside: Point, reach: float
 ) -> tuple[Deviance, Descent, bool]:
     """Theta and the coefficients are nearly independent, so taking turns converges fast."""
     poisson, current = (objective, descent, on_edge), math.inf
@@ -118,7 +126,7 @@ def _with_best_theta(
         if math.isinf(current):
             return poisson
         objective = theta.at_theta(objective, current)
-        descent, on_edge = boundary.descend(objective, objective.at(descent.point.beta), reach)
+        descent, on_edge = boundary.descend(objective, objective.at((inside if on_edge else descent.point).beta), reach)
         if abs(current / previous - 1) < 1e-9 * max(1, current / 100):
             return objective, descent, on_edge
     raise FitError(Problem("The estimate of theta did not settle.", "Give `theta` a value, or use quasipoisson."))
