@@ -124,7 +124,7 @@ def _record(entrant: Entrant, mixed_scales: bool) -> Record:
         log_likelihood -= fit.model.sample.blocks.reduce(
             lambda rows: rows.frequency @ (rows.y if transform == "log" else np.log(2 * rows.y))
         )
-    record = {"family": entrant.plan.spec.family, "terms": [term.name for term in fit.design.terms]}
+    record: Record = {"family": entrant.plan.spec.family, "terms": [term.name for term in fit.design.terms]}
     record |= {"n_parameters": fit.parameters, "deviance": fit.deviance, **information_criteria(fit, log_likelihood)}
     return record | dict.fromkeys(("delta_aic", "weight", "kl", "test"))
 

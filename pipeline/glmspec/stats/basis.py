@@ -148,7 +148,8 @@ def _refine(basis: Basis, sample: Sample) -> tuple[Basis, Encoded]:
     basis = replace(basis, sizes=np.sqrt(np.diagonal(gram)))
     sizes = np.hypot(basis.sizes, basis.centres)
     floors = (ROUNDING * sizes) ** 2
-    places, aliased, nulls = basis.places.copy(), basis.aliased.copy(), {}
+    places, aliased = basis.places.copy(), basis.aliased.copy()
+    nulls: dict[int, Array] = {}
     while True:
         open_columns = np.flatnonzero(~aliased)
         own = gram if basis.width == len(open_columns) else gram[np.ix_(places[open_columns], places[open_columns])]

@@ -76,13 +76,15 @@ class TermColumns:
         return [combination[::-1] for combination in product(*list(per_part)[::-1])]
 
     def cell_codes(self, frame: Frame) -> Array | None:
-        codes, outside = None, False
-        for part in self.parts:
-            if part.levels is not None:
-                own = np.subtract(frame[part.factor.column], part.skipped, dtype=np.intp)
-                codes, outside = own if codes is None else codes * part.size + own, outside | (own < 0)
-        if codes is not None:
-            codes[outside] = self.grid.shape[1]
+        """None for a term of numbers alone."""
+        categories = [part for part in self.parts if part.levels is not None]
+        if not categories:
+            return None
+        own = [np.subtract(frame[part.factor.column], part.skipped, dtype=np.intp) for part in categories]
+        codes, outside = own[0], own[0] < 0
+        for part, more in zip(categories[1:], own[1:], strict=True):
+            codes, outside = codes * part.size + more, outside | (more < 0)
+        codes[outside] = self.grid.shape[1]
         return codes
 
 

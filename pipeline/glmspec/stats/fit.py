@@ -207,7 +207,9 @@ class Fit:
         return design.blank.assemble(self.fitted.reduce(parts)) / self.dispersion
 
     def predictor(self) -> Predictor:
-        return Predictor(self.basis, self.basis.pad(self.point.beta), self.separation and self.separation.sides)
+        return Predictor(
+            self.basis, self.basis.pad(self.point.beta), self.separation.sides if self.separation else None
+        )
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -70,7 +71,7 @@ class Sample:
         return cls(MemoryBlocks([rows.take(slice(start, start + BLOCK_ROWS)) for start in starts]))
 
     @cached_property
-    def _totals(self) -> tuple[int, float, float, float]:
+    def _totals(self) -> tuple[int, Any, Any, Any]:
         return self.blocks.reduce(
             lambda rows: (len(rows), rows.frequency.sum(), rows.weight.sum(), rows.weight @ rows.y)
         )

@@ -14,8 +14,8 @@ from glmspec.stats import links
 from glmspec.stats.family import Family, PowerVariance
 from glmspec.stats.special import log_poisson_peak
 
-# Terms on each side of the series' peak. With the strides below they reach 13 standard deviations out.
-REACH = 26
+# Terms on each side of the series' peak. With the strides below they reach at least 8 standard deviations out.
+REACH = 48
 # Beyond this many rows, the series is interpolated from a grid of as many points.
 GRID_POINTS = 1024
 
@@ -76,7 +76,9 @@ class Tweedie(PowerVariance):
             below = special.gammainc(count * shape, y * rate * shape / mean)
             return count * np.log(rate) - rate - special.gammaln(count + 1) + np.log(np.maximum(below, 1e-300))
 
-        return np.exp(-rate) + np.exp(_log_sum_near(rate, np.sqrt(rate), log_term))
+        # The gamma part cuts the bell off more sharply than the bell itself falls.
+        sharper = math.sqrt(1 + shape)
+        return np.exp(-rate) + np.exp(_log_sum_near(rate, np.sqrt(rate) / sharper, log_term, round(REACH * sharper)))
 
     def cdf_below(self, y: Array, mean: Array, dispersion: Array) -> Array:
         return np.where(y > 0, self.cdf(y, mean, dispersion), 0.0)
@@ -90,10 +92,10 @@ class Tweedie(PowerVariance):
         return np.full_like(mean, np.nan)
 
 
-def _log_sum_near(peak: Array, spread: Array, log_term: Callable[[Array], Array]) -> Array:
+def _log_sum_near(peak: Array, spread: Array, log_term: Callable[[Array], Array], reach: int = REACH) -> Array:
     """The log of a bell-shaped series over 1, 2, 3 ... A wide bell is as exact when taken in strides."""
-    stride = np.maximum(np.ceil(spread / 2), 1)
-    first = np.maximum(np.rint(peak) - REACH * stride, 1)
-    terms = log_term(first + stride * np.arange(2 * REACH + 1)[:, None])
+    stride = np.maximum(np.floor(spread / 3), 1)
+    first = np.maximum(np.rint(peak) - reach * stride, 1)
+    terms = log_term(first + stride * np.arange(2 * reach + 1)[:, None])
     top = terms.max(axis=0)
     return top + np.log(stride * np.exp(terms - top).sum(axis=0))

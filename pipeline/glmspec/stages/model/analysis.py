@@ -62,6 +62,10 @@ class Described:
         corrected = {"method": "quasi", "dispersion": wider.dispersion, "coefficients": coefficient_records(job, wider)}
         return cls([view, wider], [record | {"corrected": corrected}, corrected])
 
+    @property
+    def overdispersed(self) -> bool:
+        return any(found["code"] == "overdispersion" for found in self.records[0]["findings"])
+
     def add(self, key: str, values: list[Record]) -> None:
         for record, value in zip(self.records, values, strict=True):
             if value:
@@ -128,7 +132,9 @@ def _add_tests(job: Job, used: Used, chosen: Described, full: Described) -> None
 def _add_checks(job: Job, used: Used, chosen: Described, drawn: bool) -> None:
     record, fit, binary = chosen.records[0], chosen.views[0].fit, is_binary(job, used)
     chosen.add("term_tests", effects.term_tests(chosen.views))
-    found = influence(fit, MOST_NAMED_ROWS)
+    # Under overdispersion every row would look influential by the model's own dispersion, which is the one R reports.
+    widest = Uncertainty.overdispersed(fit) if chosen.overdispersed else chosen.views[0]
+    found = influence(fit, widest.dispersion, MOST_NAMED_ROWS)
     places = (
         list(map(str, job.plan.table.locate(found.rows[found.distances > INFLUENTIAL].tolist())))
         if found.influential
@@ -138,7 +144,7 @@ def _add_checks(job: Job, used: Used, chosen: Described, drawn: bool) -> None:
     record["findings"] += (
         checks.response_findings(job, used, fit) + checks.influence_findings(found, places) + collinear
     )
-    worst = found.distances[0] if len(found.distances) else None
+    worst = found.distances[0] * widest.dispersion / fit.dispersion if len(found.distances) else None
     record["diagnostics"] = {"max_leverage": found.max_leverage, "max_cooks_distance": worst, "gvif": gvif}
     ranking = Ranking.of(fit, used.sample) if binary else None
     if ranking:
@@ -149,7 +155,7 @@ def _add_checks(job: Job, used: Used, chosen: Described, drawn: bool) -> None:
     crude = effects.crude_coefficients(job, fit, corrected=len(chosen.views) > 1)
     record["details"] |= {"crude": crude[0]} if crude[0] else {}
     chosen.records[-1] |= {"crude": crude[1]} if crude[1:] and crude[1] else {}
-    figures = plots.residual_plots(job, fit, found, places) | {
+    figures = plots.residual_plots(job, widest, found, places) | {
         "effects": plots.effect_plots(job, used, chosen.views[-1])
     }
     if ranking and 0 < used.sample.mean_response < 1:

@@ -164,7 +164,7 @@ def details(job: Job, used: Used, uncertainty: Uncertainty) -> Record:
 
 def source_details(job: Job, used: Used) -> Record:
     plan, response = job.plan, job.plan.response
-    record = {
+    record: Record = {
         "source": plan.spec.data,
         "response": {"column": response.column, "transform": response.transform, "name": response.name},
         "rows": asdict(used.account) | {"used": used.sample.n},

@@ -71,7 +71,7 @@ class Forecast:
             spread = interval(eta, std_error, self.prior(frame))
         else:
             spread = forecaster.new_observation(eta, std_error, self.prior(frame), self.level, self.seed)
-        values = [[forecaster.likelihood.mean(eta)], forecaster.confidence(eta, std_error, self.level), spread]
+        values = [forecaster.likelihood.mean(eta)[None], forecaster.confidence(eta, std_error, self.level), spread]
         return untransformed(self.response, np.concatenate(values))
 
     def beyond(self, frame: Frame) -> Array:

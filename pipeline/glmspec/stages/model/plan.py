@@ -126,7 +126,8 @@ def _terms(
     table: Table, texts: list[str], path: SpecPath, response: Factor, earlier: tuple[Term, ...], mistakes: Mistakes
 ) -> tuple[Term, ...]:
     """Without repeats: `a*b` among the candidates may bring a covariate along."""
-    found, taken = {}, {term.parts for term in earlier}
+    found: dict[frozenset[Factor], Term] = {}
+    taken = {term.parts for term in earlier}
     available = dict.fromkeys(table.available)
     for index, text in enumerate(texts):
         with mistakes.at(*path, index):

@@ -11,7 +11,6 @@ from glmspec.stages.model.job import Job
 from glmspec.stages.model.used import Used
 from glmspec.stats.checks import residuals
 from glmspec.stats.checks.influence import Influence, cooks_distances, cooks_scale
-from glmspec.stats.fit import Fit
 from glmspec.stats.inference.marginal import marginal_rows
 from glmspec.stats.inference.uncertainty import Uncertainty
 from glmspec.terms import Term
@@ -23,13 +22,14 @@ MOST_LEVELS_SHOWN = 60
 MOST_CURVES = 8
 
 
-def residual_plots(job: Job, fit: Fit, found: Influence, places: list[str]) -> Record:
+def residual_plots(job: Job, uncertainty: Uncertainty, found: Influence, places: list[str]) -> Record:
+    fit = uncertainty.fit
     if fit.perfect or not fit.objective.n:
         return {}
     block = residuals.some_rows(fit, MOST_POINTS, job.seed)
     expected, seen = residuals.normal_scores(fit, block, job.seed)
     leverage = fit.leverage()(block)
-    distances = cooks_distances(block, leverage, cooks_scale(fit))
+    distances = cooks_distances(block, leverage, cooks_scale(fit, uncertainty.dispersion))
     others = ~np.isin(block.rows.frame.rows, found.rows) & np.isfinite(distances)
     return {
         "residuals": {"fitted": block.mean, "residual": residuals.deviance_residuals(block), "rows": fit.n},
@@ -65,7 +65,7 @@ def _effect(job: Job, used: Used, uncertainty: Uncertainty, term: Term) -> Recor
     curves = []
     for condition, label in zip(conditions, labels, strict=True):
         chosen = {column: x} | ({by: np.full(len(x), condition)} if by else {})
-        rows = marginal_rows(uncertainty.fit.design, used.means, chosen)
+        rows = marginal_rows(uncertainty.fit.design, {**used.means, **used.shares}, chosen)
         mean, low, high = marginal_means(job, used, uncertainty, rows)
         label = f"{label:.3g}" if isinstance(label, float) else label
         curves.append({"label": label, "x": ticks, "mean": mean, "low": low, "high": high})

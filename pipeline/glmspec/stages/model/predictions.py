@@ -24,11 +24,11 @@ def typed_predictions(job: Job, forecast: Forecast, group: int | None) -> tuple[
             predictions[name] = [
                 {"at": row, **dict(zip(FIELDS, values, strict=True)), "extrapolated": outside}
                 for row, values, outside in zip(
-                    typed, forecast.values(frame).T.tolist(), beyond.any(axis=0), strict=True
+                    typed, forecast.values(frame).T.tolist(), beyond.sum(axis=0) > 0, strict=True
                 )
             ]
             findings += extrapolation(
-                name, int(beyond.any(axis=0).sum()), list(compress(forecast.spans, beyond.any(axis=1)))
+                name, int(beyond.any(axis=0).sum()), list(compress(forecast.spans, beyond.sum(axis=1)))
             )
     return predictions, findings
 

@@ -78,7 +78,12 @@ class Sieve:
         weightless, lacking = self.sort(frame)
         copies = np.nan_to_num(frame[self.frequency], nan=1) if self.frequency else np.ones(len(frame))
         lost = np.flatnonzero(lacking)
-        kinds = [slice(None), lost, weightless, *(lost[is_missing(frame[column][lost])] for column in self.blamed)]
+        kinds: list[Array | slice] = [
+            slice(None),
+            lost,
+            weightless,
+            *(lost[is_missing(frame[column][lost])] for column in self.blamed),
+        ]
         return np.array([np.bincount(groups[rows], copies[rows], size) for rows in kinds], float).T
 
     def account(self, counts: Array) -> Account:

@@ -39,7 +39,8 @@ def enforce(rules: Sequence[Rule], frames: Blocks[Frame], table: Table) -> None:
         for index, (row, count) in found.items():
             earliest, before = first.get(index, (row, 0))
             first[index] = earliest, before + count
-    problems = {}
+    # One message for each cell, however many rules it breaks.
+    problems: dict[tuple[int, str], Problem] = {}
     for index, (row, count) in sorted(first.items()):
         rule = rules[index]
         values = " and ".join(f"{name} is {row[column][0]:.15g}" for name, column in rule.shown.items())

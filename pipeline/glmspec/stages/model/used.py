@@ -58,6 +58,10 @@ class Used:
     def means(self) -> dict[str, float]:
         return {name: span.mean for name, span in self.numbers.items()}
 
+    @property
+    def shares(self) -> dict[str, Array]:
+        return {name: tally[0] / self.sample.n for name, tally in self.counts.items()}
+
     def design(self, plan: Plan) -> Design:
         return Design.of(plan.terms, self.levels, plan.spec.intercept)
 

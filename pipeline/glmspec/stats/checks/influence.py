@@ -29,8 +29,8 @@ def cooks_distances(block: FittedRows, leverage: Array, scale: float) -> Array:
         return np.where(leverage < 1 - 1e-9, block.squared_pearson * leverage / (scale * (1 - leverage) ** 2), np.nan)
 
 
-def influence(fit: Fit, most: int) -> Influence:
-    leverage, scale = fit.leverage(), cooks_scale(fit)
+def influence(fit: Fit, dispersion: float, most: int) -> Influence:
+    leverage, scale = fit.leverage(), cooks_scale(fit, dispersion)
 
     def largest(block: FittedRows) -> Influence:
         hat = leverage(block)
@@ -50,8 +50,8 @@ def influence(fit: Fit, most: int) -> Influence:
     return fit.fitted.reduce(largest, joined)
 
 
-def cooks_scale(fit: Fit) -> float:
-    return np.nan if fit.perfect else fit.dispersion * fit.rank
+def cooks_scale(fit: Fit, dispersion: float) -> float:
+    return np.nan if fit.perfect else dispersion * fit.rank
 
 
 def _top(found: Influence, most: int) -> Influence:

@@ -15,8 +15,11 @@ from glmspec.stats.distributions import critical_value, range_quantile, range_ta
 from glmspec.stats.inference.uncertainty import Uncertainty
 
 
-def marginal_rows(design: Design, means: Mapping[str, float], chosen: Mapping[str, Array]) -> Array:
-    """One design row for each position in the chosen columns, which hold numbers or level codes."""
+def marginal_rows(design: Design, means: Mapping[str, float | Array], chosen: Mapping[str, Array]) -> Array:
+    """One design row for each position in the chosen columns, which hold numbers or level codes.
+
+    A category's mean is the share of each level. Without one, its levels weigh equally.
+    """
     count = len(next(iter(chosen.values())))
 
     def of_part(part: Part) -> Array:
@@ -25,7 +28,7 @@ def marginal_rows(design: Design, means: Mapping[str, float], chosen: Mapping[st
             return np.array(design.numbers(part.factor, chosen.get(column, np.array([means[column]])))).T
         if column in chosen:
             return chosen[column][:, None] == np.arange(part.skipped, len(part.levels))
-        return np.full((1, part.size), 1 / len(part.levels))
+        return np.broadcast_to(means.get(column, 1 / len(part.levels)), (1, len(part.levels)))[:, part.skipped :]
 
     def crossed(left: Array, right: Array) -> Array:
         product = right[:, :, None] * left[:, None, :]
@@ -68,7 +71,7 @@ def _unadjusted(statistics: Array, means: int, df: float, level: float) -> tuple
 
 
 def _bonferroni(statistics: Array, means: int, df: float, level: float) -> tuple[Array, float]:
-    count = max(np.count_nonzero(~np.isnan(statistics)), 1)
+    count = max(int(np.count_nonzero(~np.isnan(statistics))), 1)
     return count * two_sided(statistics, df), critical_value(1 - (1 - level) / count, df)
 
 

@@ -124,7 +124,8 @@ class Scored(Criterion):
     def ranked(self, keys: Any, count: int | None) -> list[Array]:
         """The best of these models. Ties go to the smaller model, then to the order written."""
         by_score = sorted((key for key in keys if self.entries[key].score < math.inf), key=self.entries.__getitem__)
-        order, leader = [], -math.inf
+        order: list[tuple[float, int, int, bytes, bytes]] = []
+        leader = -math.inf
         for key in by_score:
             score, size, _ = self.entries[key]
             if score > leader + tie(score):

@@ -44,7 +44,7 @@ def exhaustive(space: Space, criterion: Scored, keep: int | None = 1, budget: in
         nodes, waiting = waiting.take(slice(-count, None)), waiting.take(slice(None, -count))
         new = np.array([subset.tobytes() not in criterion.entries for subset in nodes.subsets])
         leaders.add(criterion.scores(nodes.subsets)[new])
-        branches = _branches(space, criterion, nodes.take(nodes.free.any(axis=1)))
+        branches = _branches(space, criterion, nodes.take(nodes.free.sum(axis=1) > 0))
         branches = branches.take(branches.floors <= leaders.cutoff)
         # The most promising come last, and so are taken first.
         branches = branches.take(np.argsort(-branches.floors, kind="stable"))

@@ -45,7 +45,7 @@ def measure(fit: Fit, sample: Sample) -> float:
     @np.errstate(all="ignore")
     def deviance(rows: Rows) -> float:
         mean = likelihood.mean(predictor(rows.frame, rows.offset))
-        return rows.weight @ np.where(mean == rows.y, 0, likelihood.family.unit_deviance(rows.y, mean))
+        return float(rows.weight @ np.where(mean == rows.y, 0, likelihood.family.unit_deviance(rows.y, mean)))
 
     return 1 - sample.blocks.reduce(deviance) / null if null else math.nan
 

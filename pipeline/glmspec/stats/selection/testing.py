@@ -76,7 +76,7 @@ def likelihood_ratio(subsets: Subsets, settings: Settings) -> Testing:
     def by_wald(subset: Array, candidates: Array) -> list[Test]:
         def errors(larger: Array) -> Uncertainty | None:
             fit = subsets.fit(larger)
-            return fit and Uncertainty.of(fit, settings.errors)
+            return Uncertainty.of(fit, settings.errors) if fit else None
 
         current = errors(subset) if subset[candidates].any() else None
         return [

@@ -11,6 +11,7 @@ import numpy as np
 
 from glmspec.errors import FitError, Problem
 from glmspec.rows.table import Array
+from glmspec.stats import cholesky
 from glmspec.stats.basis import find_basis
 from glmspec.stats.families import NegativeBinomial, Poisson
 from glmspec.stats.fit import Fit, Model
@@ -61,7 +62,7 @@ def fit_model(model: Model, guess: Mapping[str, float] | None = None) -> Fit:
             descent = minimise(objective, descent.point, stalled=CONVERGED)
     if free_theta:
         objective, descent, on_edge = _with_best_theta(objective, descent, on_edge, first, reach)
-    if not descent.converged or (descent.drifting and not on_edge and _runs_away(objective, descent)):
+    if not descent.converged or (not on_edge and _runs_away(objective, descent)):
         raise FitError(NO_MAXIMUM)
     return Fit(model, objective, finished(descent), on_edge)
 
@@ -84,9 +85,15 @@ def _rank_of(descent: Descent) -> float:
 
 
 def _runs_away(objective: Deviance, descent: Descent) -> bool:
+    """Whether the descent ended on a plateau: still taking long steps, or with no information left in a direction."""
     spreads = objective.basis.spreads[~objective.basis.aliased]
+    if not objective.likelihood.concave and len(spreads):
+        information = objective.safe_information(descent.point.beta) / np.outer(spreads, spreads)
+        lower = cholesky.factor(information)
+        if lower is None or np.diagonal(lower).min() ** 2 < 1e-14 * information.max():
+            return True
     moved, reached = np.abs(descent.step) @ spreads, np.abs(descent.point.beta) @ spreads
-    return bool(moved > 1e-7 * reached and descent.decrement > 1e-24 * descent.point.scale)
+    return descent.drifting and bool(moved > 1e-7 * reached and descent.decrement > 1e-24 * descent.point.scale)
 
 
 def _valid_starts(

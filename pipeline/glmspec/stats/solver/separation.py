@@ -100,7 +100,7 @@ def find_separation(objective: Deviance, sample: Sample, descent: Descent) -> Se
         loose = _loadings(basis, outer, free)
     unique = bool((np.count_nonzero(gains[separated], axis=1) == 1).all())
     signs = np.sign(basis.to_design(mix @ free)) * (unique & (np.count_nonzero(loose, axis=0) == 1))
-    return Separation(remaining, loose.any(axis=0), signs, Sides(((basis, mix @ free),)), unique)
+    return Separation(remaining, loose.sum(axis=0) > 0, signs, Sides(((basis, mix @ free),)), unique)
 
 
 def _among(numbers: Array, wanted: Array) -> Array:

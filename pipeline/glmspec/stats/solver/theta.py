@@ -48,10 +48,10 @@ def best_theta(objective: Deviance, beta: Array, theta: float) -> float:
     return _climb(means, theta, POISSON_FROM * max(squares / total, 1))
 
 
-def _moments(fitted: Fitted) -> tuple[float, float, float]:
+def _moments(fitted: Fitted) -> Array:
     """The score of 1 / theta at 0, and what scales it."""
     y, mean, weight, (counts, prior), totals = fitted
-    return weight @ (y - mean) ** 2 - totals @ (counts / prior), weight @ mean**2, weight @ mean
+    return np.array([weight @ (y - mean) ** 2 - totals @ (counts / prior), weight @ mean**2, weight @ mean])
 
 
 def _climb(means: Blocks[Fitted], theta: float, largest: float) -> float:
