@@ -74,6 +74,29 @@ class Edits(RuleBasedStateMachine):
         assert self.study.outputs() == self.study.uncached_outputs()
 
 
+def test_each_kind_of_edit_once():
+    """A few random sequences alone may leave out a kind."""
+    machine = Edits()
+    edits = [
+        *((machine.edit_spec, (path, values[1])) for path, values in SPEC_EDITS.items()),
+        (machine.edit_data, 1, "weight", "12"),
+        (machine.edit_data, 2, "dose", ""),
+        (machine.edit_logo, "blue"),
+        (machine.edit_look, "own.css", 2),
+        (machine.edit_look, "templates/footer.html", 2),
+        (machine.edit_look, "templates/title.html", 1),
+    ]
+    try:
+        machine.cached_equals_uncached()
+        for edit, *arguments in edits:
+            before = machine.study.outputs()
+            edit(*arguments)
+            machine.cached_equals_uncached()
+            assert machine.study.outputs() != before, arguments
+    finally:
+        machine.teardown()
+
+
 TestEdits = Edits.TestCase
 TestEdits.settings = settings(
     max_examples=3, stateful_step_count=10, deadline=None, derandomize=True, database=None, phases=[Phase.generate]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import importlib.util
 import logging
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -31,7 +32,10 @@ def connected(address: str) -> Iterator[Cluster]:
     from glmspec.rows.cluster import Cluster
 
     # Dask would log tracebacks of what we explain ourselves.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for name in ("distributed", "distributed.client"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
+    # We send a source whole only while it is small enough.
+    warnings.filterwarnings("ignore", "Sending large graph", UserWarning)
     try:
         # A client that fails on its address would hang when it is collected.
         resolve_address(address)
