@@ -45,7 +45,7 @@ def main():
         in_r = (folder / "coefficients.txt").read_text().split()
         agree(sorted(row["estimate"] for row in coefficients.values()), sorted(map(float, in_r)))
         pages = [(folder / name).read_text("utf-8") for name in ("output/report.html", "report.html")]
-        tables = " and ".join(str(page.count("<caption>") + page.count("<caption ")) for page in pages)
+        tables = f"{pages[0].count('<table')} and {pages[1].count('<caption')}"
         figures = f"{pages[0].count('<figure')} and {len(re.findall('<img[^>]*data:image', pages[1]))}"
 
     note = f"({tables} tables, {figures} figures)"

@@ -12,7 +12,7 @@ import numpy as np
 
 from glmspec.rows.blocks import Blocks
 
-_ERRSTATE_WRAPPER = np.errstate()(print).__code__  # type: ignore[attr-defined]
+_ERRSTATE_WRAPPER = np.errstate()(lambda: None).__code__
 
 
 class BlocksLeftBehind(Exception):
