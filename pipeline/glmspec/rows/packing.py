@@ -20,10 +20,10 @@ class BlocksLeftBehind(Exception):
 
 
 class _LeftBehind(Blocks[Any]):
-    def map(self, _: Any = None) -> NoReturn:
+    def _refuse(self, *_: Any, **__: Any) -> NoReturn:
         raise BlocksLeftBehind
 
-    keep = each = map
+    map = keep = each = _refuse
 
 
 class _Packer(cloudpickle.Pickler):
