@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import multiprocessing
-import os
 from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
@@ -36,9 +35,7 @@ def dense() -> None:
     show("logistic, 1M rows × 50 numbers", ours, "glum", theirs, 3, f"peak {peak:.0f} MB with the table")
     x = table.to_numpy()
     product, _ = best_time(lambda: x.T @ x)
-    print(
-        f"    one XᵀX in plain BLAS on {os.cpu_count()} cores takes {product:.3f} s; the whole fit, {ours / product:.1f} times that"
-    )
+    print(f"    one XᵀX in plain BLAS takes {product:.3f} s; the whole fit, {ours / product:.1f} times that")
 
 
 def categories() -> None:

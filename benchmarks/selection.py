@@ -37,7 +37,8 @@ def cross_validation() -> None:
             cv <- boot::cv.glm
             environment(cv) <- list2env(list(sample0 = function(x, n) x[1:n]), parent = asNamespace("boot"))
             loss <- function(y, p) -2 * mean(y * log(p) + (1 - y) * log(1 - p))
-            score <- function(terms) cv(d, do.call(glm, list(reformulate(terms, "y"), binomial, quote(d))), loss, 10)$delta[1]"""
+            fit <- function(terms) do.call(glm, list(reformulate(terms, "y"), binomial, quote(d)))
+            score <- function(terms) cv(d, fit(terms), loss, 10)$delta[1]"""
         timed = """kept <- "1"; best <- score(kept)
             repeat {
                 tried <- sapply(setdiff(names(d), c("y", "fold", kept)), function(term) score(c(kept, term)))
@@ -79,7 +80,7 @@ def largest_searches() -> None:
             seconds, result = best_time(lambda table=table, family=family: selected(table, family, criterion="aic"), 1)
             search = result["selection"]
             print(
-                f"    {family}, {columns} candidates, {active} with an effect: {seconds:.2f} s, {search['fits']:,} fits,",
+                f"    {family}, {active} effects among {columns}: {seconds:.2f} s, {search['fits']:,} fits,",
                 "exact" if search["exact"] else "INCOMPLETE",
             )
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import copy
+import json
 import os
 import warnings
 from collections.abc import Mapping
@@ -33,7 +33,7 @@ class Results:
 
     def to_dict(self) -> dict[str, Any]:
         """What `results.json` holds, as a copy of your own."""
-        return copy.deepcopy(results_file.public(self._reporter.results))
+        return json.loads(json.dumps(results_file.public(self._reporter.results)))
 
     @property
     def failures(self) -> list[str]:

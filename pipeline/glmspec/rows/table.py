@@ -54,6 +54,13 @@ def is_missing(values: Array) -> Array:
     return np.isnan(values) if values.dtype.kind == "f" else values < 0
 
 
+@np.errstate(all="ignore")
+def significant(values: Array) -> Array:
+    """Rounded to 12 significant digits."""
+    scale = 10.0 ** np.clip(11 - np.floor(np.log10(np.abs(values))), -300, 300)
+    return np.where(scale < 1, np.rint(values * scale) * np.rint(1 / scale), np.rint(values * scale) / scale) + 0.0
+
+
 @dataclass(frozen=True)
 class Table:
     # Only the columns that the spec uses.

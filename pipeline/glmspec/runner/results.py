@@ -12,6 +12,7 @@ FILE_NAME = "results.json"
 SECTIONS = ("data", "models", "comparisons", "tables", "summaries")
 
 Record = dict[str, Any]
+_EXACT = frozenset((str, int, bool, type(None)))
 
 
 def finished(result: Record) -> Record:
@@ -29,9 +30,13 @@ def _rounded(value: Any) -> Any:
         # Adding zero turns -0.0 into 0.0.
         return float(f"{value:.12g}") + 0.0 if math.isfinite(value) else None
     if isinstance(value, dict):
-        return {key: _rounded(item) for key, item in value.items()}
+        return {key: item if type(item) in _EXACT else _rounded(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_rounded(item) for item in value]
+        return [item if type(item) in _EXACT else _rounded(item) for item in value]
+    if getattr(value, "ndim", 0) == 1 and value.dtype == float and math.isfinite(value.sum()):
+        from glmspec.rows.table import significant
+
+        return significant(value).tolist()
     return _rounded(value.tolist()) if hasattr(value, "tolist") else value
 
 

@@ -67,7 +67,9 @@ def run(task: Task) -> Output:
     for before, entrant in pairwise(entrants):
         records[entrant.plan.name]["test"] = _test(before, entrant)
     result = {"best": best and best.plan.name, "n": entrants[0].fit.n, "models": records}
-    return Output(result | {"findings": _findings(best or entrants[-1]), "details": {"jacobian": mixed_scales}})
+    return Output(
+        result | {"findings": _findings(best or entrants[-1], entrants, records), "details": {"jacobian": mixed_scales}}
+    )
 
 
 def _common_rows(task: Task) -> list[tuple[Job, Used]]:
@@ -144,12 +146,10 @@ def _test(smaller: Entrant, larger: Entrant) -> Record | None:
     return {"kind": kind, **vars(test), "against": smaller.plan.name, "boundary": on_boundary}
 
 
-def _findings(best: Entrant) -> list[Finding]:
-    """If even the best model is overdispersed or separated, the ranking and its tests mislead."""
+def _findings(best: Entrant, entrants: list[Entrant], records: Record) -> list[Finding]:
+    """What misleads in the best model misleads in the ranking, and overdispersion also in a test between others."""
     account = best.used.account
     dropped = [finding("rows_dropped", dropped=account.dropped, available=account.available, missing=account.missing)]
-    return (
-        dropped * bool(account.dropped)
-        + fit_findings(best.job, best.fit)
-        + overdispersion(best.job, best.used, best.fit)[1]
-    )
+    tested = [best, *(entrant for entrant in entrants if records[entrant.plan.name]["test"])]
+    overdispersed = next(filter(None, (overdispersion(one.job, one.used, one.fit)[1] for one in tested)), [])
+    return dropped * bool(account.dropped) + fit_findings(best.job, best.fit) + overdispersed

@@ -30,6 +30,11 @@ class Test:
         return cls(chi_squared / df, df, float(special.fdtrc(df, df_residual, chi_squared / df)))
 
 
+def ratio_to_error(estimate: Array, std_error: Array) -> Array:
+    """z or t. A perfect fit has neither."""
+    return estimate / np.where(std_error > 0, std_error, np.nan)
+
+
 def two_sided(statistic: Any, df: float) -> Any:
     return 2 * (special.ndtr(-np.abs(statistic)) if math.isinf(df) else special.stdtr(df, -np.abs(statistic)))
 

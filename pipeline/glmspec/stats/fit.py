@@ -54,6 +54,8 @@ class FittedRows:
     matrix: Matrix
     eta: Array
     likelihood: Likelihood
+    # The information is taken at least this far from the edge of η's range.
+    margin: float = 0.0
 
     @cached_property
     def mean(self) -> Array:
@@ -62,11 +64,16 @@ class FittedRows:
     @cached_property
     def terms(self) -> RowTerms:
         with np.errstate(all="ignore"):
-            return self.likelihood.terms(self.rows.y, self.eta)
+            terms = self.likelihood.terms(self.rows.y, self.eta)
+            if not self.margin:
+                return terms
+            low, high = self.likelihood.eta_range
+            inside = self.likelihood.terms(self.rows.y, np.clip(self.eta, low + self.margin, high - self.margin))
+        return terms._replace(information=inside.information)
 
     @cached_property
     def squared_pearson(self) -> Array:
-        _, score, information = self.terms
+        _, score, information = self.likelihood.terms(self.rows.y, self.eta) if self.margin else self.terms
         return self.rows.prior * np.divide(score * score, information, np.zeros(len(score)), where=information > 0)
 
 
@@ -141,9 +148,33 @@ class Fit:
     @cached_property
     def fitted(self) -> Blocks[FittedRows]:
         """Without separated rows, which add nothing to any sum."""
+        return self._fitted(self.margin)
+
+    @cached_property
+    def margin(self) -> float:
+        """On the edge a row's information can be infinite, which would claim certainty.
+
+        It is taken where the rows on the edge fit worse by a deviance of about 1: for counts, as if they had half an
+        event between them.
+        """
+        if not self.on_boundary:
+            return 0.0
+        blocks = self._fitted(0.0)
+
+        def gaps(block: FittedRows) -> Array:
+            return np.min([np.abs(block.eta - end) for end in block.likelihood.eta_range], axis=0)
+
+        typical = blocks.reduce(lambda block: block.rows.frequency @ gaps(block)) / self.objective.n
+        near = 1e-6 * typical + 10 * self.point.gap
+        push = blocks.reduce(lambda block: (block.rows.weight * (gaps(block) < near)) @ np.abs(block.terms.score))
+        margin = self.point.scale / (2 * push + 1e-300)
+        # With every row on the edge there is no typical gap to stay below.
+        return float(min(margin, typical / 2 if typical > 1e3 * self.point.gap else 0.25))
+
+    def _fitted(self, margin: float) -> Blocks[FittedRows]:
         beta, likelihood = self.basis.pad(self.point.beta), self.likelihood
         return self.objective.blocks.map(
-            lambda block: FittedRows(*block, block[1].times(beta) + block[0].offset, likelihood)
+            lambda block: FittedRows(*block, block[1].times(beta) + block[0].offset, likelihood, margin)
         )
 
     def total(self, per_row: Callable[[FittedRows], Array]) -> float:
@@ -165,7 +196,7 @@ class Fit:
 
     @cached_property
     def log_likelihood(self) -> float:
-        if self.family.quasi or (self.family.free_dispersion and self.perfect):
+        if self.family.quasi or (self.family.free_dispersion and (self.perfect or not self.deviance)):
             return math.nan
         return log_likelihood(self.model.sample, self.family, self.deviance, self.likelihood_dispersion)
 
@@ -181,7 +212,12 @@ class Fit:
     @cached_property
     def working_information(self) -> Array:
         """The expected information of the working coefficients, for dispersion 1."""
-        if self.likelihood.canonical and self.point.information is not None and not self.on_boundary:
+        if self.on_boundary:
+            parts = self.fitted.reduce(
+                lambda block: block.matrix.gram_parts(block.rows.weight * block.terms.information)
+            )
+            return self.basis.assemble(parts)
+        if self.likelihood.canonical and self.point.information is not None:
             return self.point.information
         return self.objective.safe_information(self.point.beta)
 

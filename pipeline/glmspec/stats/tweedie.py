@@ -51,9 +51,15 @@ class Tweedie(PowerVariance):
         """log(y × density) at the mean y. It depends on y only through the expected number of amounts."""
         peak, shape = np.exp(log_peak), self.amount_shape
 
+        def height(count: Array) -> Array:
+            return log_poisson_peak(count) + log_poisson_peak(count * shape) + np.log(count * shape)
+
         def log_term(count: Array) -> Array:
             gap = (1 + shape) * (count * np.log1p((count - peak) / peak) - (count - peak))
-            return log_poisson_peak(count) + log_poisson_peak(count * shape) + np.log(count * shape) - gap
+            largest = count.max(initial=0)
+            if largest > count.size:
+                return height(count) - gap
+            return height(np.arange(1, largest + 1))[count.astype(int) - 1] - gap
 
         return _log_sum_near(peak, np.sqrt(peak / (1 + shape)), log_term)
 
@@ -95,6 +101,7 @@ class Tweedie(PowerVariance):
 def _log_sum_near(peak: Array, spread: Array, log_term: Callable[[Array], Array], reach: int = REACH) -> Array:
     """The log of a bell-shaped series over 1, 2, 3 ... A wide bell is as exact when taken in strides."""
     stride = np.maximum(np.floor(spread / 3), 1)
+    reach = min(reach, 10 + math.ceil(reach / 4 * np.fmin(spread, 4).max(initial=0)))
     first = np.maximum(np.rint(peak) - reach * stride, 1)
     terms = log_term(first + stride * np.arange(2 * reach + 1)[:, None])
     top = terms.max(axis=0)

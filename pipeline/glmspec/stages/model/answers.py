@@ -12,7 +12,7 @@ from glmspec.stages.model.forecast import untransformed
 from glmspec.stages.model.job import Job
 from glmspec.stages.model.questions import Question
 from glmspec.stages.model.used import Used
-from glmspec.stats.distributions import Test, critical_value, two_sided
+from glmspec.stats.distributions import Test, critical_value, ratio_to_error, two_sided
 from glmspec.stats.inference import dropping
 from glmspec.stats.inference.marginal import determined_estimates, marginal_rows, pairwise
 from glmspec.stats.inference.prediction import mean_interval
@@ -97,7 +97,11 @@ def _pairwise(job: Job, used: Used, column: str, adjust: str, uncertainty: Uncer
         return {"kind": "pairwise", "pairs": {}, "means": {}}
     rows = marginal_rows(design, used.means, {column: np.arange(len(levels))})
     pairs = pairwise(uncertainty, rows, adjust, job.level)
-    fields = {"estimate": pairs.estimate, "std_error": pairs.std_error, "statistic": pairs.estimate / pairs.std_error}
+    fields = {
+        "estimate": pairs.estimate,
+        "std_error": pairs.std_error,
+        "statistic": ratio_to_error(pairs.estimate, pairs.std_error),
+    }
     fields |= {
         "p_value": pairs.p_value,
         "ci_low": pairs.estimate - pairs.margin,

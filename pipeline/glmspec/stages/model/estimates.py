@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from dataclasses import asdict
 from itertools import compress
 from typing import Any
 
@@ -17,7 +16,7 @@ from glmspec.stages.model.job import Job
 from glmspec.stages.model.used import Used
 from glmspec.stats.design import INTERCEPT
 from glmspec.stats.fit import Fit, Model
-from glmspec.stats.inference.coefficients import coefficient_table
+from glmspec.stats.inference.coefficients import coefficient_table, uses_profile
 from glmspec.stats.inference.uncertainty import Uncertainty
 from glmspec.stats.selection.information import akaike, corrected_akaike, schwarz
 from glmspec.stats.solver.maximum import fit_model
@@ -144,7 +143,7 @@ def details(job: Job, used: Used, uncertainty: Uncertainty) -> Record:
         "method": spec.method,
         "standard_errors": plan.errors.kind,
         "n_clusters": len(sample.levels_present(plan.errors.cluster)) if plan.errors.cluster else None,
-        "intervals": "profile" if spec.method == "firth" else spec.intervals,
+        "intervals": "profile" if uses_profile(uncertainty, spec.intervals == "profile") else "wald",
         "statistic": "z" if math.isinf(uncertainty.df) else "t",
         "binary": is_binary(job, used),
         "theta_estimated": fit.model.free_theta,
@@ -167,7 +166,7 @@ def source_details(job: Job, used: Used) -> Record:
     record: Record = {
         "source": plan.spec.data,
         "response": {"column": response.column, "transform": response.transform, "name": response.name},
-        "rows": asdict(used.account) | {"used": used.sample.n},
+        "rows": vars(used.account) | {"used": used.sample.n},
     }
     if is_binary(job, used):
         record |= (

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from glmspec.columns import Column
-from glmspec.rows.table import Array, Frame, Table
+from glmspec.rows.table import Array, Frame, Table, significant
 from glmspec.stages.model.forecast import FIELDS, Forecast
 from glmspec.stages.model.job import Job
 from glmspec.stages.model.predictions import extrapolation
@@ -101,7 +101,11 @@ def _write(forecasts: Forecasts, by: str | None, table: Table, path: Path) -> No
         for code, rows, part in _parts(forecasts, by, frame):
             values[:, rows] = forecasts[code].values(part, intervals[code])
             outside[rows] = forecasts[code].beyond(part).any(axis=0)
-        cells = [*(_cells(column, frame[column.name]) for column in shown), *map(_numbers, _rounded(values)), outside]
+        cells = [
+            *(_cells(column, frame[column.name]) for column in shown),
+            *map(_numbers, significant(values)),
+            outside,
+        ]
         return _csv([pa.array(frame.rows + 1), *cells], header=False)
 
     def _csv(columns: list[Any], header: bool) -> bytes:
@@ -133,10 +137,3 @@ def _cells(column: Column, values: Array) -> Any:
     if column.kind == "date":
         return pa.array(np.nan_to_num(values).astype(np.int32), pa.date32(), mask=np.isnan(values))
     return _numbers(values)
-
-
-@np.errstate(all="ignore")
-def _rounded(values: Array) -> Array:
-    """To 12 significant digits, as in `results.json`."""
-    scale = 10.0 ** np.clip(11 - np.floor(np.log10(np.abs(values))), 0, 22)
-    return np.where(np.abs(values) > 1e-11, np.rint(values * scale) / scale, values)

@@ -18,7 +18,9 @@ def some_rows(fit: Fit, most: int, seed: int) -> FittedRows:
         picks = np.arange(total) if total <= most else np.random.default_rng(seed).choice(total, most, replace=False)
         rows = rows.take(np.searchsorted(rows.frequency.cumsum(), np.sort(picks), side="right"))
     matrix = fit.basis.encode(rows.frame)
-    return FittedRows(rows, matrix, matrix.times(fit.basis.pad(fit.point.beta)) + rows.offset, fit.likelihood)
+    return FittedRows(
+        rows, matrix, matrix.times(fit.basis.pad(fit.point.beta)) + rows.offset, fit.likelihood, fit.margin
+    )
 
 
 def deviance_residuals(block: FittedRows) -> Array:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from glmspec.rows.table import Array
-from glmspec.stats.distributions import critical_value, two_sided
+from glmspec.stats.distributions import critical_value, ratio_to_error, two_sided
 from glmspec.stats.inference.profile import Profile
 from glmspec.stats.inference.uncertainty import Uncertainty
 
@@ -22,20 +22,22 @@ class Coefficients:
     ci_high: Array
 
 
+def uses_profile(uncertainty: Uncertainty, asked: bool) -> bool:
+    """A profile can't be followed along the edge of the valid means."""
+    return uncertainty.fit.model.firth or (asked and not uncertainty.fit.on_boundary)
+
+
 @np.errstate(all="ignore")
 def coefficient_table(uncertainty: Uncertainty, level: float, profile: bool = False) -> Coefficients:
     fit, std_error = uncertainty.fit, uncertainty.std_errors
     estimate = np.where(fit.aliased | fit.infinite, np.nan, fit.coefficients)
-    statistic = estimate / std_error
-    if fit.family.free_dispersion and fit.perfect:
-        # The errors are rounding, so a ratio to them would be a random number.
-        statistic[:] = np.nan
+    statistic = ratio_to_error(estimate, std_error)
     if fit.model.firth:
         likelihood, each = Profile(fit), np.eye(len(estimate))
         for index in np.flatnonzero(~fit.aliased):
             rise = likelihood.rise(each[[index]]) / uncertainty.dispersion
             statistic[index] = np.sign(estimate[index]) * np.sqrt(rise)
-    if profile or fit.model.firth:
+    if uses_profile(uncertainty, profile):
         low, high = Profile(fit).intervals(level, uncertainty.dispersion)
     else:
         margin = critical_value(level, uncertainty.df) * std_error

@@ -11,7 +11,7 @@ import numpy as np
 
 from glmspec.rows.table import Array
 from glmspec.stats.design import Design, Part
-from glmspec.stats.distributions import critical_value, range_quantile, range_tail, two_sided
+from glmspec.stats.distributions import critical_value, range_quantile, range_tail, ratio_to_error, two_sided
 from glmspec.stats.inference.uncertainty import Uncertainty
 
 
@@ -62,7 +62,9 @@ def pairwise(uncertainty: Uncertainty, rows: Array, adjust: str, level: float) -
     """Every difference between two of the rows."""
     first, second = np.triu_indices(len(rows), 1)
     estimate, std_error = determined_estimates(uncertainty, rows[first] - rows[second])
-    p_value, critical = ADJUSTMENTS[adjust](np.abs(estimate / std_error), len(rows), uncertainty.df, level)
+    p_value, critical = ADJUSTMENTS[adjust](
+        np.abs(ratio_to_error(estimate, std_error)), len(rows), uncertainty.df, level
+    )
     return Pairs(first, second, estimate, std_error, np.minimum(p_value, 1), critical * std_error)
 
 

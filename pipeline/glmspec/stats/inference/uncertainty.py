@@ -8,10 +8,10 @@ from functools import cached_property
 
 import numpy as np
 
-from glmspec.errors import Problem, SpecError
 from glmspec.rows.table import Array
 from glmspec.stats.distributions import Test
-from glmspec.stats.fit import Fit, FittedRows
+from glmspec.stats.fit import Fit
+from glmspec.stats.inference.sandwich import sandwich
 
 
 @dataclass(frozen=True)
@@ -35,11 +35,18 @@ class Uncertainty:
     # Infinite where the dispersion is known, which turns t and F into z and χ².
     df: float
     errors: Errors = Errors()
+    # Directions that one cluster alone determines. Nothing shows how they vary between clusters.
+    unsupported: Array | None = None
 
     @classmethod
     def of(cls, fit: Fit, errors: Errors = Errors()) -> Uncertainty:
-        root = _sandwich_root(fit, errors) if errors.robust else fit.root * math.sqrt(fit.dispersion)
-        return cls(fit, root, fit.dispersion, fit.df_residual if fit.family.free_dispersion else math.inf, errors)
+        df = fit.df_residual if fit.family.free_dispersion else math.inf
+        if errors.robust:
+            root, lone = sandwich(fit, errors.kind, errors.cluster)
+            return cls(fit, root, fit.dispersion, df, errors, lone if errors.cluster and lone.size else None)
+        # What is left of a perfect fit's residuals is rounding, which must not pass for a standard error.
+        exact = fit.family.free_dispersion and fit.perfect
+        return cls(fit, fit.root * math.sqrt(fit.dispersion) * (not exact), fit.dispersion, df, errors)
 
     @classmethod
     def overdispersed(cls, fit: Fit) -> Uncertainty:
@@ -50,17 +57,29 @@ class Uncertainty:
     @cached_property
     def design_root(self) -> Array:
         """One column per coefficient of the design."""
+        return self._in_design(self.root)
+
+    def _in_design(self, working: Array) -> Array:
         basis = self.fit.basis
-        return basis.to_design(basis.pad(self.root.T))
+        return basis.to_design(basis.pad(working.T))
+
+    def _supported(self, weights: Array | None = None) -> Array | bool:
+        """For each row's combination, or for each coefficient."""
+        if self.unsupported is None:
+            return True
+        spreads = (self._in_design(root) for root in (self.unsupported, self.fit.root))
+        lone, whole = (np.linalg.norm(own if weights is None else own @ weights.T, axis=0) for own in spreads)
+        return lone <= 1e-4 * whole
 
     @cached_property
     def std_errors(self) -> Array:
         errors = np.sqrt(np.einsum("ij,ij->j", self.design_root, self.design_root))
-        return np.where(self.fit.aliased | self.fit.infinite, np.nan, errors)
+        return np.where(~self.fit.aliased & ~self.fit.infinite & self._supported(), errors, np.nan)
 
     def combine(self, weights: Array) -> tuple[Array, Array]:
         """The estimate and standard error of each row's combination of the coefficients."""
-        return weights @ self.fit.coefficients, np.linalg.norm(weights @ self.design_root.T, axis=1)
+        errors = np.linalg.norm(weights @ self.design_root.T, axis=1)
+        return weights @ self.fit.coefficients, np.where(self._supported(weights), errors, np.nan)
 
     def determined(self, weights: Array) -> Array:
         """Which combinations the data determine, whatever the aliased and infinite coefficients are."""
@@ -77,7 +96,11 @@ class Uncertainty:
     def wald(self, weights: Array, values: Array | float = 0.0) -> Test:
         """That every row's combination equals its value. The rows must be independent."""
         spread = self.design_root @ weights.T
-        if not len(weights) or not np.isfinite(spread).all() or not self.finite(weights):
+        if (
+            not len(weights)
+            or not np.isfinite(spread).all()
+            or not (self.finite(weights) and np.all(self._supported(weights)))
+        ):
             return Test.of(math.nan, len(weights), self.df)
         sizes = np.linalg.norm(spread, axis=0)
         if len(spread) < len(weights) or not sizes.all():
@@ -88,39 +111,3 @@ class Uncertainty:
             return Test.of(math.nan, len(weights), self.df)
         distances = rotation @ ((weights @ self.fit.coefficients - values) / sizes) / singular
         return Test.of(float(distances @ distances), len(weights), self.df)
-
-
-def _sandwich_root(fit: Fit, errors: Errors) -> Array:
-    if fit.df_residual < 1 or not np.isfinite(fit.root).all():
-        return fit.root * math.nan
-    meat = _cluster_meat(fit, errors.cluster) if errors.cluster else _row_meat(fit, errors.kind)
-    values, vectors = np.linalg.eigh(fit.root.T @ meat @ fit.root)
-    return fit.root @ (vectors * np.sqrt(np.where(values > 1e-15 * values.max(initial=0), values, 0)))
-
-
-def _row_meat(fit: Fit, kind: str) -> Array:
-    leverage = fit.leverage() if kind == "hc3" else None
-
-    def parts(block: FittedRows) -> list[Array]:
-        score = block.rows.prior * block.terms.score
-        if leverage:
-            left = 1 - leverage(block)
-            score = np.divide(score, left, np.zeros(len(left)), where=left > 1e-9)
-        return block.matrix.gram_parts(block.rows.frequency * score * score)
-
-    return fit.basis.assemble(fit.fitted.reduce(parts)) * (fit.n / fit.df_residual if kind == "hc1" else 1)
-
-
-def _cluster_meat(fit: Fit, column: str) -> Array:
-    def sums(block: FittedRows) -> tuple[Array, Array]:
-        present, which = np.unique(block.rows.frame[column], return_inverse=True)
-        return present, block.matrix.grouped_sums(block.rows.weight * block.terms.score, which, len(present))
-
-    clusters = fit.model.sample.levels_present(column)
-    if len(clusters) < 2:
-        raise SpecError(Problem(f'All rows lie in one cluster of "{column}".', "Clustered errors need many clusters."))
-    totals = np.zeros((len(clusters), fit.basis.width))
-    for present, block_sums in fit.fitted.each(sums):
-        totals[np.searchsorted(clusters, present)] += block_sums
-    scores = fit.basis.select(totals)
-    return scores.T @ scores * len(clusters) / (len(clusters) - 1)

@@ -79,10 +79,14 @@ def likelihood_ratio(subsets: Subsets, settings: Settings) -> Testing:
             return Uncertainty.of(fit, settings.errors) if fit else None
 
         current = errors(subset) if subset[candidates].any() else None
-        return [
-            wald_drop(found, [subsets.optional[at]]) if (found := current or errors(neighbour)) else UNTESTABLE
-            for at, neighbour in zip(candidates, toggled(subset, candidates), strict=True)
-        ]
+        tests = []
+        for at, neighbour in zip(candidates, toggled(subset, candidates), strict=True):
+            larger = current or errors(neighbour)
+            test = wald_drop(larger, [subsets.optional[at]]) if larger else UNTESTABLE
+            # An infinite coefficient has no Wald test, yet its term may be the strongest of all.
+            separated = larger and larger.fit.separation and math.isnan(test.p_value)
+            tests.append(by_misfit(subset, np.array([at]))[0] if separated else test)
+        return tests
 
     def judges(subset: Array) -> bool:
         fit = subsets.fit(subset)
