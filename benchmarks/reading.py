@@ -65,7 +65,7 @@ def fit_from_csv(folder: Path, rows: int) -> None:
 def mixed(rows: int) -> pd.DataFrame:
     rng = np.random.default_rng(2)
     numbers = {f"x{index}": rng.normal(50, 10, rows).round(2) for index in range(7)}
-    words = {f"g{index}": rng.choice([f"level {level}" for level in range(12)], rows) for index in range(3)}
+    words = {f"g{index}": rng.choice([f"site {level}" for level in range(12)], rows) for index in range(3)}
     return pd.DataFrame(numbers | words)
 
 

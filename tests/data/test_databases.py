@@ -116,17 +116,21 @@ def test_a_wrong_password_is_in_no_message(load):
 
 
 @pytest.mark.skipif(not MYSQL, reason="GLMSPEC_TEST_MYSQL is not set")
-def test_mysql_reads_in_order_and_cannot_be_changed(load, refusal):
+def test_mysql_reads_in_order_and_cannot_be_changed(load, refusal, tmp_path):
     engine, table = sqlalchemy.create_engine(MYSQL, poolclass=sqlalchemy.NullPool), f"t{uuid.uuid4().hex}"
     with engine.begin() as connection:
         connection.exec_driver_sql(f"CREATE TABLE {table} AS SELECT 1.5 AS x UNION SELECT 2")
     for query in (
         "DROP TABLE {}",
+        "WITH u AS (SELECT 1) DELETE FROM {}",
+        f"WITH u AS (SELECT * FROM {{}}) SELECT * FROM u INTO OUTFILE '{tmp_path}/out'",
+        f"SELECT 1 AS x) INTO OUTFILE '{tmp_path}/out' FROM (SELECT 1",
         "SET STATEMENT tx_read_only = 0 FOR DELETE FROM {}",
         "SELECT 1); DROP TABLE {}; (SELECT 1",
     ):
         assert "may only read" in refusal(None, "x", database=MYSQL, query=query.format(table))
-    query = f"WITH u AS (SELECT * FROM {table} WHERE x LIKE '%') SELECT * FROM u ORDER BY x DESC;"
+    assert not list(tmp_path.iterdir())
+    query = f"-- the largest first\nWITH u AS (SELECT * FROM {table} WHERE x LIKE '%') SELECT * FROM u ORDER BY x DESC;"
     assert load(None, "x", database=MYSQL, query=query)["x"] == [2, 1.5]
     with engine.begin() as connection:
         connection.exec_driver_sql(f"DROP TABLE {table}")

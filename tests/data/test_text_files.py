@@ -8,6 +8,7 @@ import lzma
 import random
 import zipfile
 
+import pyarrow as pa
 import pytest
 
 from glmspec.data.readers import text_bytes
@@ -54,6 +55,7 @@ FORMS = {
     "gzip": gzip.compress(CLEAN.encode()),
     "bzip2": bz2.compress(CLEAN.encode("utf-16")),
     "xz": lzma.compress(GERMAN.encode()),
+    "zstd": pa.compress(CLEAN.encode(), "zstd", asbytes=True),
     "zip": zipped(CLEAN),
 }
 
@@ -77,6 +79,11 @@ def test_reads_like_the_clean_file(load, form):
         ('y,x,note\n1,2,"open\n3,4,c\n5,6,d\n', ["d.csv:2", "quote"]),
         ('y,x,note\n1,2,c\n5,6,"d\n', ["d.csv:3", "quote"]),
         ('y,x,note\n1,2,same\n3,4,"\n5,6,"\n7,8,d\n', ["d.csv:3", "quote"]),
+        ("y,x\n1,<0.5\n2,<0.5\n3,0.7\n", ["d.csv:2", "limit of detection"]),
+        ("y,x\n1,2\n2,NaN\n3,4\n5,NULL\n6,7\n", ["d.csv:3", '["NA", "NaN", "NULL"]']),
+        ("y,x\n1,a\n2,#N/A\n3,b\n", ["d.csv:3", "formula", "missing"]),
+        ("y,x\n1,2020-03-04\n2,44001\n3,2020-03-05\n", ["d.csv:3", "plain number"]),
+        ("y,x\n" + "".join(f"1,3:{n}\n" for n in range(10, 30)), ["d.csv:2", "seems to hold numbers"]),
         ("y,x\n1,2\n3,inf\n5,6\n", ["d.csv:3", '"inf"']),
         ('y,x\n1,"1,234"\n3,567\n', ["d.csv:2", "decimal", "thousands"]),
         ("y;x\n1;1.234\n3;567\n", ["d.csv:2", "decimal", "thousands"]),
@@ -106,6 +113,7 @@ def test_refuses_with_place_and_cause(refusal, text, expected):
         ("y;x\n1;1,234\n3;0,567\n", {}, [1.234, 0.567]),
         ("y;x\n1;1.234.567,5\n3;1 000\n", {}, [1234567.5, 1000]),
         ("y,x\n1,1.234\n3,1'000\n", {}, [1.234, 1000]),
+        ("y,x\n1,($4.50)\n2,$(3.25)\n3,$7.10\n4,(2.00 €)\n", {}, [-4.5, -3.25, 7.1, -2]),
         ("x\n1,5\n2\n", {}, [1.5, 2]),
         ("y;x\n1;-99,0\n2;.\n3;1,5\n", {"missing": [-99, "."]}, [None, None, 1.5]),
         ("y,x\n1,12%\n2,7.5%\n", {"columns": {"x": {"type": "number"}}}, [12, 7.5]),

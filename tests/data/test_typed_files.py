@@ -1,7 +1,10 @@
 """Workbooks, Parquet, SPSS, Stata, SAS and DataFrames."""
 
+import gzip
+import zipfile
 from datetime import date, datetime
 from decimal import Decimal
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -12,6 +15,8 @@ import pyreadstat
 import pytest
 
 from glmspec.data import survey_file
+
+FILES = Path(__file__).parent / "files"
 
 
 @pytest.fixture
@@ -44,6 +49,26 @@ def test_workbook_with_notes_title_mixed_cells_and_a_total(load, workbook):
 def test_merged_cells_hold_for_each_row(load, workbook):
     workbook("A2:A3", Data=[["g", "x"], ["a", 1], [None, 5], ["b", 2]])
     assert load(None, "g x", path="d.xlsx")["g"] == ["a", "a", "b"]
+
+
+def test_merged_cells_of_open_document(load, tmp_path):
+    """LibreOffice wrote the file. Its second sheet has a title, empty rows and columns, and C5:C7 and C9:C10 merged."""
+    (tmp_path / "d.ods").write_bytes((FILES / "merged.ods").read_bytes())
+    assert load(None, "g x", path="d.ods")["g"] == ["a", "a", "a", None, "b", "b"]
+
+
+def test_a_binary_workbook_is_refused(refusal, tmp_path):
+    with zipfile.ZipFile(tmp_path / "d.xlsb", "w") as archive:
+        archive.writestr("xl/workbook.bin", b"")
+    assert "save it as .xlsx" in refusal(None, "x", path="d.xlsb")
+
+
+def test_units_and_late_subtotals_in_a_sheet(load, refusal, workbook):
+    rows = [["g", "x"], ["name", "kg"], *[["a", 2]] * 300]
+    workbook(Data=rows)
+    assert load(None, "g", path="d.xlsx").levels("g") == ["a"]
+    workbook(Data=[*rows, ["a total", 600], ["b", 1], ["b", 5]])
+    assert "d.xlsx:303: This row is a subtotal" in refusal(None, "g", path="d.xlsx")
 
 
 def test_two_sheets_that_fit_need_a_choice(load, refusal, workbook, tmp_path):
@@ -111,6 +136,22 @@ def test_stata_labels_with_a_code_that_the_spec_calls_missing(load, tmp_path):
     pyreadstat.write_dta(frame, tmp_path / "d.dta", variable_value_labels=LABELS)
     data = load(None, "smokes seen", path="d.dta", missing=[9])
     assert (data["smokes"], data["seen"][0]) == (["no", "yes", None, "no"], "2020-03-04")
+
+
+def test_compressed_and_portable_spss_files(load, tmp_path):
+    pyreadstat.write_sav(SURVEY, tmp_path / "d.zsav", compress=True, variable_value_labels=LABELS)
+    assert load(None, "smokes", path="d.zsav")["smokes"] == ["no", "yes", "refused", "no"]
+    pyreadstat.write_por(SURVEY, tmp_path / "d.por")
+    data = load(None, "score town", path="d.por")
+    assert (data["SCORE"], data["TOWN"]) == ([1, 5, 3, 99], ["b", "a", None, "?"])
+
+
+def test_sas_labels_from_a_catalogue(load, tmp_path):
+    """R's haven wrote the data, with the format SMOKE8., and ReadStat the catalogue: 1 is yes, 2 is no."""
+    for name in ("d.sas7bdat", "formats.sas7bcat"):
+        (tmp_path / name).write_bytes(gzip.decompress((FILES / f"{name}.gz").read_bytes()))
+    data = load(None, "smokes x", path="d.sas7bdat")
+    assert (data["smokes"], data["x"]) == (["no", "yes", None, "no"], [0, 1.5, 2, 3])
 
 
 def test_sas_transport_file(load, tmp_path):

@@ -7,21 +7,18 @@ import re
 from glmspec.data.dates import formatted_date, orders_shown, reading_of
 from glmspec.data.kinds import declared_fix, stray
 from glmspec.data.raw_column import Convert, RawColumn, stored_text
-from glmspec.data.spelling import (
-    quoted,
-)
+from glmspec.data.spelling import is_number, quoted
 from glmspec.errors import DataError
 
 
 def as_dates(column: RawColumn, pattern: str | None) -> Convert:
     if column.tally.has_numbers and any(not is_date for _, is_date in column.stored()):
-        raise _numbers_among_dates(column)
+        raise _plain_number(column, next(stored_text(*key) for key in column.stored() if not key[1]))
     days = _formatted(column, pattern) if pattern else _by_shape(column)
     return column.to_numbers(dict.fromkeys(column.tally.words, days))
 
 
-def _numbers_among_dates(column: RawColumn) -> DataError:
-    number = next((stored_text(*key) for key in column.stored() if not key[1]), "")
+def _plain_number(column: RawColumn, number: str) -> DataError:
     fix = "Write it as a date, such as 2020-12-31. In a spreadsheet, format the cell as a date."
     return column.error(number, f"should hold dates, but {quoted(number)} is a plain number.", fix)
 
@@ -46,7 +43,7 @@ def _by_shape(column: RawColumn) -> dict[str, float]:
     for word in column.words:
         one = reading_of(word)
         if one is None or (one.day_first is None and one.month_first is None):
-            raise stray(column, word, "date")
+            raise _plain_number(column, word) if is_number(word) else stray(column, word, "date")
         if not one.has_century:
             example = declared_fix(column.name, 'format: "%d.%m.%y"')
             fix = f"Write the years in full. Or, if 69 to 99 mean 19.. and the others 20.., {example} or the like."

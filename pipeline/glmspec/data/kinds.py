@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
+from itertools import islice
 from typing import Literal
 
 from glmspec.data.cells import missing_words
@@ -12,10 +13,12 @@ from glmspec.data.raw_column import RawColumn
 from glmspec.data.spelling import (
     MARKS,
     is_number,
+    means_no_value,
     plain_number,
     quoted,
     read_number,
 )
+from glmspec.data.total_words import is_named_in
 from glmspec.errors import DataError
 
 Kind = Literal["number", "category", "date"]
@@ -26,10 +29,10 @@ FEW_VALUES = 10
 STRAY_SHARE = 0.1
 
 _BAND = re.compile(r"(?:[<>≤≥]=? ?)\d+|\d+ ?\+|\d+ ?(?:[-–]|to|bis) ?\d+|\d+ (?:or|and|und|oder) \w+")
-# Such words stand in for a value, so they don't speak for a category.
-_NO_VALUE = re.compile(r"\W+|#.*|-?inf|nan|null|none|n[./]? ?[ad]\.?|k\. ?a\.|missing|unknown", re.IGNORECASE)
 _WITH_UNIT = re.compile(r"([-+−]?[\d.,][\d.,' ]*?) ?([^\d\s.,)−-][^\d]{0,11})")
-_DRESSED = re.compile(r"[(<>≤≥~]? ?[-+−]?\d[\d.,' ]*[-)*]?|[-+]?[.,]\d+")
+_DRESSED = re.compile(r"[(<>≤≥~]? ?[-+−]?\d[\d.,' ]*[-)*]?|[-+]?[.,]\d+|\d+(?::\d\d){1,2}")
+_LIMIT = re.compile(r"[<>≤≥]=? ?(?:[\d.,]*\d|LO[DQ])", re.IGNORECASE)
+_SPREADSHEET_ERROR = re.compile(r"#(?:N/A|NV|[A-Z]+(?:/0)?[!?])")
 
 
 def declared_fix(name: str, entry: str) -> str:
@@ -59,7 +62,7 @@ def kind_of(column: RawColumn) -> Kind:
     are_bands = distinct[kind] <= FEW_VALUES and not dated and all(map(_BAND.fullmatch, others))
     if are_bands:
         return "category"
-    telling = [word for word in others if not _NO_VALUE.fullmatch(word)]
+    telling = [word for word in others if not means_no_value(word) and not _LIMIT.fullmatch(word)]
     if distinct[kind] > len(telling) or (distinct[kind] == len(telling) > 1 and 2 * rows_of[kind] > rows):
         return kind
     _refuse_disguised_numbers(column, others)
@@ -96,10 +99,27 @@ def _refuse_disguised_numbers(column: RawColumn, others: list[str]) -> None:
         raise column.error(measured[0], cause, f"Leave only the number in each cell. {as_category}")
 
 
+def refuse_spreadsheet_errors(column: RawColumn) -> None:
+    """In a workbook they are missing. Exported as text, they would become levels."""
+    errors = (word for word in column.words if word[0] == "#" and _SPREADSHEET_ERROR.fullmatch(word))
+    if word := next((word for word in errors if not is_named_in(column.source, word)), None):
+        cause = f"holds {quoted(word)}, which a spreadsheet writes where a formula has failed."
+        raise column.error(word, cause, _missing_fix(column, word))
+
+
+def _missing_fix(column: RawColumn, word: str) -> str:
+    """With the column's other such words, which would else take a run each."""
+    words = dict.fromkeys([*missing_words(column.source), word, *islice(filter(means_no_value, column.words), 9)])
+    listed = ", ".join(map(quoted, words))
+    return f"Correct the cell, or if it means that the value is unknown, add it to the source's `missing`: [{listed}]."
+
+
 def stray(column: RawColumn, word: str, kind: str) -> DataError:
-    fix = (
-        f"Correct the cell, or if it means that the value is unknown, add it to the source's `missing`: "
-        f"[{', '.join(map(quoted, [*missing_words(column.source), word]))}]. "
-        f"If the values are groups, {declared_fix(column.name, 'type: category')}."
-    )
+    fix = _missing_fix(column, word)
+    if kind == "number" and _LIMIT.fullmatch(word):
+        fix = (
+            "If this is a limit of detection, put in the number that should stand for it. "
+            "Treating it as missing would drop the extreme values, and bias the results."
+        )
+    fix += f" If the values are groups, {declared_fix(column.name, 'type: category')}."
     return column.error(word, f"holds {kind}s, but {quoted(word)} is not a {kind}.", fix)

@@ -16,7 +16,10 @@ _WIDE = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _CURRENCY_CODES = ("EUR", "USD", "GBP", "CHF")
 _CURRENCY = f"(?:[$€£¥₹]|{'|'.join(_CURRENCY_CODES)})"
 _MONEY = re.compile(rf"([-+]?){_CURRENCY} *(.+)|(.+?) *{_CURRENCY}")
+# Accountants put a loss in brackets.
+_LOSS = re.compile(rf"\((?={_CURRENCY}|.*{_CURRENCY}\))(.+)\)|{_CURRENCY} *\((.+)\)")
 _PLAIN = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+_NO_VALUE = re.compile(r"\W*|#.*|-?inf|nan|null|none|n[./]? ?[ad]\.?|k\. ?a\.|missing|unknown", re.IGNORECASE)
 _HAS_DIGIT = re.compile(r"\d")
 
 
@@ -33,6 +36,11 @@ def clean(text: str) -> str:
 def clean_name(text: str) -> str:
     """A heading that wraps in its cell is typed on one line."""
     return re.sub(r"\s*[\r\n\t]\s*", " ", clean(text))
+
+
+def means_no_value(text: str) -> bool:
+    """Such words stand in for a value, so they say nothing of what their column holds."""
+    return bool(_NO_VALUE.fullmatch(text))
 
 
 def quoted(text: str) -> str:
@@ -84,6 +92,8 @@ def _bare(word: str) -> str:
     word = narrow(word).replace("−", "-").replace("–", "-").replace("\u2009", " ").removeprefix("'")
     if word.startswith('="') and word.endswith('"'):
         word = word[2:-1]
+    if loss := _LOSS.fullmatch(word):
+        word = "-" + (loss[1] or loss[2])
     money = _MONEY.fullmatch(word)
     return "".join(part or "" for part in money.groups()) if money else word
 

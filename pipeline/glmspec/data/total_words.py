@@ -12,8 +12,10 @@ if TYPE_CHECKING:
 
 _TOTAL = re.compile(
     r"(?:(?:grand|sub|row|column|col\.?) ?)?(?:totals?|sums?|totale|totaal|totalt|suma|somme|summa|[σ∑])"
-    r"|(?:gesamt|zeilen|spalten|zwischen|rand)?summen?|gesamt(?:ergebnis)?|insgesamt|zusammen|итого|всего|合计|合計"
+    r"|(?:gesamt|zeilen|spalten|zwischen|rand)?summen?|gesamt|(?:gesamt|teil)?ergebnis|insgesamt|zusammen|итого|всего|合计|合計"
 )
+# Every word above has one of these parts, which are quick to search for in a whole file.
+TOTAL_HINT = r"total|totaal|sum[as]?\b|s[ou]mm[ea]n?\b|gesamt|ergebnis|zusammen|σ|∑|итого|всего|合计|合計"
 _MEAN = re.compile("mean|average|avg|mittelwert|durchschnitt")
 _OTHER = re.compile(r"median|sd|std\.? ?dev\.?|standard deviation|min(?:imum)?|max(?:imum)?")
 

@@ -13,7 +13,7 @@ from glmspec.data.cells import Opened, Request
 from glmspec.data.files import data_files, shown_name
 from glmspec.errors import DataError, GlmspecError, MachineError, Place, Problem, SpecError, located
 
-# Any other ending is text.
+# Any other ending is text. The workbook reader refuses .xlsb by name, where the text reader would see an archive.
 READERS = {
     **dict.fromkeys((".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), "workbook"),
     **dict.fromkeys((".parquet", ".pq"), "parquet"),

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
@@ -22,10 +21,10 @@ from glmspec.rows.blocks import BLOCK_ROWS
 Run = Callable[[str], tuple[Sequence[str], Callable[[int], Sequence[Sequence[Any]]]]]
 
 _SQLITE_READS = {sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE}
-_MYSQL = ("SET SESSION TRANSACTION READ ONLY", "pymysql", "SQLAlchemy pymysql")
+_MYSQL = (("SET SESSION TRANSACTION READ ONLY", "START TRANSACTION READ ONLY"), "pymysql", "SQLAlchemy pymysql")
 # System → what makes it read-only, its driver, and what to install. Each driver sends one statement only.
 _SERVERS = {
-    "postgresql": ("SET TRANSACTION READ ONLY", "psycopg", 'SQLAlchemy "psycopg[binary]"'),
+    "postgresql": (("SET TRANSACTION READ ONLY",), "psycopg", 'SQLAlchemy "psycopg[binary]"'),
     "mysql": _MYSQL,
     "mariadb": _MYSQL,
 }
@@ -69,8 +68,7 @@ def _fetched(run: Run, name: str, request: Request) -> tuple[list[str], list[Raw
     columns = chosen_columns(header, request, Place(name))
     blocks, first = [], 1
     while rows := fetch(BLOCK_ROWS):
-        values = list(zip(*rows, strict=True))
-        cells = {column: cells_of_objects(values[index]) for column, index in columns.items()}
+        cells = {column: cells_of_objects([row[index] for row in rows]) for column, index in columns.items()}
         blocks.append(RawBlock(cells, range(first, first + len(rows))))
         first += len(rows)
     return header, blocks
@@ -120,14 +118,21 @@ def _server(address: Address, system: str) -> Iterator[Run]:
     engine = sqlalchemy.create_engine(url, poolclass=sqlalchemy.NullPool, connect_args=arguments)
 
     def run(query: str) -> tuple[Sequence[str], Callable[[int], Sequence[Any]]]:
-        # Other statements can lift read-only mode. PostgreSQL's cursors take only a SELECT, as do MySQL's brackets.
-        # MariaDB allows no WITH in brackets, but nothing that starts so can lift the mode.
-        if system != "postgresql" and not re.match(r"\s*with\s", query, re.IGNORECASE):
-            query = f"(\n{query.strip().rstrip(';')}\n)"
+        # Other statements can lift read-only mode. PostgreSQL's cursors take only a SELECT.
+        if system != "postgresql":
+            query = query.strip().rstrip(";")
+            _require_select(connection, query)
         options = {"stream_results": True, "no_parameters": True, "max_row_buffer": BLOCK_ROWS}
         result = connection.exec_driver_sql(query, execution_options=options)
         return list(result.keys()), result.fetchmany
 
     with engine.connect() as connection:
-        connection.exec_driver_sql(read_only)
+        for statement in read_only:
+            connection.exec_driver_sql(statement)
         yield run
+
+
+def _require_select(connection: Any, query: str) -> None:
+    """MySQL parses these without running them. Only a SELECT without INTO is valid both alone and as a subquery."""
+    for text in (f"SELECT EXISTS (\n{query}\n)", query):
+        connection.exec_driver_sql("PREPARE checked FROM %s", (text,))

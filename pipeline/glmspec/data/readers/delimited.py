@@ -5,21 +5,26 @@ from __future__ import annotations
 import codecs
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
-from itertools import islice
+from itertools import compress, islice
 from pathlib import Path
 
 import numpy as np
 
 from glmspec.data.cells import Opened, RawBlock, Request, cells_of_text, missing_words, resolved
 from glmspec.data.number_column import declared_mark
+from glmspec.data.readers.body import Body, number_in
 from glmspec.data.readers.footer import Footer
 from glmspec.data.readers.header import SEARCHED_ROWS, Header, Record, chosen_columns, extent, find_header, no_header
+from glmspec.data.readers.subheadings import subheadings
+from glmspec.data.readers.subtotals import refuse_subtotals
 from glmspec.data.readers.text_bytes import Chunk, Content, chunks_of, content_of, count_of, end_of_rows
 from glmspec.data.readers.text_rows import GAPS, NO_SEPARATOR, SPACES, Layout, records_of
 from glmspec.data.spelling import clean, mark_shown
+from glmspec.data.total_words import TOTAL_HINT
 from glmspec.errors import Place
+from glmspec.rows.workers import in_threads
 
 SEPARATORS = ("\t", ";", ",", "|", SPACES, GAPS)
 SAMPLE_BYTES = 2**20
@@ -56,23 +61,22 @@ def open_file(path: Path, name: str, request: Request) -> Opened:
     names = (
         names[1:] if separator == SPACES and names[0] == "#" and sample and len(sample[0][1]) < len(names) else names
     )
-    layout = Layout(name, separator, names, chosen_columns(names, request, Place(name, header.line)))
+    columns = chosen_columns(names, request, Place(name, header.line))
+    declared = declared_mark(source.decimal, source.thousands)
+    above = subheadings(Body(name, source, ".", sample, lambda: sample), names, columns if request.names else {})
+    sample = [record for record in sample if not above or record[0] > above[-1]["line"]]
     first_line = sample[0][0] if sample else len(lines) + 1
     chunks = list(chunks_of(content, skipped + sum(map(len, lines[: first_line - 1])), first_line, newline, separator))
-    numerals = Numerals(
-        declared_mark(source.decimal, source.thousands),
-        _mark_shown(sample),
-        source.thousands,
-        tuple(missing_words(source)),
-        frozenset(resolved(request.spelt, names)),
-    )
-    mark = numerals.declared or numerals.shown or "."
-    footer = Footer(name, source, mark, sample, partial(_all_records, content, separator, chunks))
+    spelt = frozenset(resolved(request.spelt, names))
+    numerals = Numerals(declared, _mark_shown(sample), source.thousands, tuple(missing_words(source)), spelt)
+    mark = declared or numerals.shown or "."
+    body = Body(name, source, mark, sample, partial(_all_records, content, separator, chunks))
     # A table of counts deals with the totals among its rows itself.
     if not request.everything:
-        footer.refuse_subtotals()
-    left_out = footer.rows_left_out(_last_records(content, separator, chunks[-1], newline)) if chunks else []
-    layout = replace(layout, end_line=left_out[0]["line"]) if left_out else layout
+        refuse_subtotals(body, _records_with_totals(content, separator, chunks))
+    below = Footer(body).rows_left_out(_last_records(content, separator, chunks[-1], newline)) if chunks else []
+    number = partial(number_in, mark=mark, thousands=source.thousands)
+    layout = Layout(name, separator, names, columns, number, below[0]["line"] if below else float("inf"))
     return Opened(
         name,
         names,
@@ -81,7 +85,7 @@ def open_file(path: Path, name: str, request: Request) -> Opened:
         is_shared=isinstance(content.held, Path),
         mark=numerals.shown,
         point_is_plain=separator not in (";", "\t"),
-        left_out=left_out,
+        left_out=above + below,
     )
 
 
@@ -135,6 +139,21 @@ def _all_records(content: Content, separator: str, chunks: Sequence[Chunk]) -> I
         yield from records_of(text, separator, chunk.first_line)
 
 
+def _records_with_totals(content: Content, separator: str, chunks: Sequence[Chunk]) -> Iterator[Record]:
+    hint = re.compile(TOTAL_HINT)
+
+    def has_hint(chunk: Chunk) -> bool:
+        data = content.read(chunk.start, chunk.stop)
+        if len(data) < ARROW_BYTES:
+            return True
+        from glmspec.data.readers.text_arrow import may_mention_total
+
+        return may_mention_total(data)
+
+    records = _all_records(content, separator, list(compress(chunks, in_threads(has_hint, chunks))))
+    return (record for record in records if hint.search(" ".join(record[1]).lower()))
+
+
 def _last_records(content: Content, separator: str, chunk: Chunk, newline: bytes) -> list[Record]:
     data = content.read(chunk.start, chunk.stop)
     cut = end_of_rows(data[:-TAIL_BYTES], newline, separator)
@@ -159,6 +178,6 @@ def _read(content: Content, layout: Layout, numerals: Numerals, chunk: Chunk) ->
 
 
 def _columns_of(text: str, layout: Layout, chunk: Chunk) -> tuple[np.ndarray, dict[str, Sequence[str]]]:
-    rows = list(layout.data_rows(text, chunk.first_line))
+    rows = layout.data_rows(text, chunk.first_line)
     columns = list(zip(*(cells for _, cells in rows), strict=False)) or [()] * len(layout.names)
     return np.array([line for line, _ in rows], np.int64), {name: columns[at] for name, at in layout.columns.items()}

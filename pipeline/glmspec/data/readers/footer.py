@@ -4,20 +4,18 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median_high, median_low
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from glmspec.data.cells import is_stored_number, missing_words, text_of
+from glmspec.data.cells import missing_words
 from glmspec.data.dates import reading_of
-from glmspec.data.readers.header import Record, extent, is_blank
-from glmspec.data.spelling import OTHER_MARK, clean, is_number, quoted, read_number
-from glmspec.data.total_words import is_mean_label, is_named_in, is_summary_label, is_total_label, mentions_total
+from glmspec.data.readers.body import Body, Row, filled_in, left_out, text_at
+from glmspec.data.readers.header import Record, extent
+from glmspec.data.spelling import is_number, quoted
+from glmspec.data.total_words import is_mean_label, is_named_in, is_summary_label, is_total_label
 from glmspec.errors import DataError, Place, Problem
-
-if TYPE_CHECKING:
-    from glmspec.spec import Source
 
 MOST_FOOTER_ROWS = 30
 # A row without a telling label must repeat the sums of this many values before that is no coincidence.
@@ -26,16 +24,6 @@ ENOUGH_SUMMED = 8
 # A footnote's sign, "Source: ...", or a sentence.
 _NOTE = re.compile(r"[*#†©¹²³(`]|\S+ ?: |(?:\S+ +){3}")
 
-Row = Sequence[Any]
-
-
-def _filled(row: Row) -> list[int]:
-    return [index for index, cell in enumerate(row) if not is_blank(cell)]
-
-
-def _text(row: Row, index: int) -> str:
-    return clean(text_of(row[index])) if index < len(row) else ""
-
 
 def _has_summary_label(row: Row) -> bool:
     return any(isinstance(cell, str) and is_summary_label(cell) for cell in row)
@@ -43,87 +31,53 @@ def _has_summary_label(row: Row) -> bool:
 
 @dataclass(frozen=True)
 class Footer:
-    name: str
-    source: Source
-    mark: str
-    # The first rows of data, and a way to go through all of them, which is taken only to confirm a suspicion.
-    sample: Sequence[Record]
-    body: Callable[[], Iterable[Record]]
+    body: Body
 
     def rows_left_out(self, last: Sequence[Record]) -> list[dict[str, Any]]:
         """`last` are the file's last records, blank ones too. The rows returned run to the end of the file."""
-        known = [(line, row) for line, row in sorted(dict([*self.sample, *last[-200:]]).items()) if extent(row)]
+        known = [(line, row) for line, row in sorted(dict([*self.body.sample, *last[-200:]]).items()) if extent(row)]
         found: list[dict[str, Any]] = []
         while len(known) > 2 and len(found) < MOST_FOOTER_ROWS:
             line, row = known[-1]
             above = [other for _, other in known[:-1]]
             if self._is_note(row, above, _follows_gap(last, line)):
                 kind = "note"
-            elif not self.source.wide and self._is_total(line, row, above):
+            elif not self.body.source.wide and self._is_total(line, row, above):
                 kind = "total"
             else:
                 break
-            found.insert(0, {"line": line, "kind": kind, "text": _text(row, _filled(row)[0])[:100]})
+            found.insert(0, left_out(line, row, kind))
             known.pop()
-        if len(known) > 2 and not self.source.wide:
+        if len(known) > 2 and not self.body.source.wide:
             self._refuse_total_on_top(*known[0], [row for _, row in known[1:]])
         return found
 
-    def refuse_subtotals(self) -> None:
-        """If every row labelled as a total sums the rows since the one before, they are no level of a category."""
-        run: list[Row] = []
-        found: list[tuple[int, set[int]]] = []
-        for line, row in self.sample:
-            label = next((cell for cell in row if isinstance(cell, str) and mentions_total(cell)), None)
-            if label is None or is_named_in(self.source, label):
-                run.append(row)
-            elif any(map(extent, run)):
-                found.append((line, {index for index in _filled(row) if self._sums_up(row[index], index, run)}))
-                run = []
-        if len(found) > 1 and set.intersection(*(columns for _, columns in found)):
-            fix = "Delete such rows, or leave them out with a `filter` that names their label."
-            raise DataError(Problem("This row is a subtotal of the rows above it.", fix, Place(self.name, found[0][0])))
-
-    def _sums_up(self, cell: Any, index: int, rows: Sequence[Row]) -> bool:
-        parts = [value for row in rows if index < len(row) and (value := self._number(row[index]))]
-        return len(parts) > 1 and math.isclose(sum(parts), self._number(cell) or math.nan, rel_tol=1e-3)
-
     def _is_note(self, row: Row, above: Sequence[Row], follows_gap: bool) -> bool:
-        filled, shapes = _filled(row), [_filled(other) for other in above[:20]]
+        filled, shapes = filled_in(row), [filled_in(other) for other in above[:20]]
         start, usual = median_low(shape[0] for shape in shapes), median_high(map(len, shapes))
-        first = _text(row, filled[0])
+        first = text_at(row, filled[0])
         if filled[0] > start or not isinstance(row[filled[0]], str) or is_number(first) or reading_of(first):
             return False
-        column = [text for other in above if (text := _text(other, filled[0]))]
-        if first in column or first in missing_words(self.source):
+        column = [text for other in above if (text := text_at(other, filled[0]))]
+        if first in column or first in missing_words(self.body.source):
             return False
         is_worded = bool(_NOTE.match(first)) and not any(map(_NOTE.match, column[: min(5, len(column) // 2)]))
         if len(filled) == 1 and usual > 1:
-            return follows_gap or is_worded or (self._holds_numbers(above, filled[0]) and not self.source.wide)
+            return follows_gap or is_worded or (self.body.holds_numbers(above, filled[0]) and not self.body.source.wide)
         if not is_worded:
             return False
         # A comma in a sentence splits it like a row of data, but leaves no number where the data have theirs.
-        numeric = [index for index in shapes[0] if self._holds_numbers(above, index)]
-        if any(index < len(row) and self._number(row[index]) is not None for index in numeric):
+        numeric = [index for index in shapes[0] if self.body.holds_numbers(above, index)]
+        if any(index < len(row) and self.body.number(row[index]) is not None for index in numeric):
             return follows_gap and len(filled) < usual
         return len(filled) < usual or (follows_gap and bool(numeric))
 
-    def _number(self, cell: Any) -> float | None:
-        if not isinstance(cell, str):
-            return float(cell) if is_stored_number(cell) else None
-        value = read_number(clean(cell), self.mark, self.source.thousands)
-        return read_number(clean(cell), OTHER_MARK[self.mark]) if value is None else value
-
-    def _holds_numbers(self, rows: Sequence[Row], index: int) -> bool:
-        cells = [row[index] for row in rows[:20] if index < len(row) and not is_blank(row[index])]
-        return 2 * sum(self._number(cell) is not None for cell in cells) > len(cells)
-
     def _parts(self, row: Row, others: Sequence[Row]) -> tuple[dict[int, float], dict[int, str], bool]:
         """Its numbers, the words that no other row has, and whether it has any that others have too."""
-        numbers = {index: value for index, cell in enumerate(row) if (value := self._number(cell)) is not None}
-        words = {index: _text(row, index) for index in _filled(row) if index not in numbers}
-        new = {index: word for index, word in words.items() if all(_text(other, index) != word for other in others)}
-        if any(is_named_in(self.source, word) for word in new.values()):
+        numbers = self.body.numbers(row)
+        words = {index: text_at(row, index) for index in filled_in(row) if index not in numbers}
+        new = {index: word for index, word in words.items() if all(text_at(other, index) != word for other in others)}
+        if any(is_named_in(self.body.source, word) for word in new.values()):
             return {}, {}, True
         return numbers, new, len(new) < len(words)
 
@@ -134,7 +88,7 @@ class Footer:
             return False
         if not label:
             return not shares_words and self._is_unlabelled_total(line, numbers, above)
-        if self._holds_numbers(above, index) or (is_total_label(label) and self._summed(line, numbers, 1e-3)):
+        if self.body.holds_numbers(above, index) or (is_total_label(label) and self._summed(line, numbers, 1e-3)):
             return True
         if shares_words:
             # Beside levels that other rows have too, it is more likely a level itself.
@@ -144,11 +98,11 @@ class Footer:
         if len(label) <= 3 and not is_total_label(label):
             # Max and Min are names too.
             return False
-        if len(_filled(row)) < min(len(_filled(other)) for other in above[:20]):
+        if len(filled_in(row)) < min(len(filled_in(other)) for other in above[:20]):
             return True
         cause = f"This row is labelled {quoted(label)}, as if it summed up the rows above, but its numbers don't."
         fix = "If it is no observation, delete it. If it is one, list its label in the column's `levels`."
-        raise DataError(Problem(cause, fix, Place(self.name, line)))
+        raise DataError(Problem(cause, fix, Place(self.body.name, line)))
 
     def _is_unlabelled_total(self, line: int, numbers: dict[int, float], above: Sequence[Row]) -> bool:
         summed = self._summed(line, numbers, 1e-6) if self._exceeds_sample(numbers, above) else []
@@ -157,7 +111,7 @@ class Footer:
         if len(summed) == 1 and all(value.is_integer() for value in numbers.values()):
             # One count that is far above the rest can be their sum by chance.
             fix = "If it is a total, delete it. If it is an observation, move it up one row."
-            raise DataError(Problem("This last row is the sum of the rows above it.", fix, Place(self.name, line)))
+            raise DataError(Problem("This last row is the sum of the rows above it.", fix, Place(self.body.name, line)))
         return True
 
     def _refuse_total_on_top(self, line: int, row: Row, below: Sequence[Row]) -> None:
@@ -166,21 +120,23 @@ class Footer:
             label = next(filter(is_total_label, new.values()), None)
             if label and self._summed(line, numbers, 1e-3):
                 fix = f"Delete it, or leave it out with a `filter` such as: name != {quoted(label)}."
-                raise DataError(Problem("This row is the total of the rows below it.", fix, Place(self.name, line)))
+                raise DataError(
+                    Problem("This row is the total of the rows below it.", fix, Place(self.body.name, line))
+                )
 
     def _exceeds_sample(self, numbers: dict[int, float], above: Sequence[Row]) -> bool:
         """A cheap test that spares nearly every file the pass over all its rows."""
-        sums = {i: sum(self._number(row[i]) or 0 for row in above[:30] if i < len(row)) for i in list(numbers)[:12]}
+        sums = {i: sum(self.body.number(row[i]) or 0 for row in above[:30] if i < len(row)) for i in list(numbers)[:12]}
         return 2 * sum(0 < 0.999 * total <= numbers[index] for index, total in sums.items()) > len(sums)
 
     def _summed(self, own_line: int, numbers: dict[int, float], tolerance: float, mean: bool = False) -> list[int]:
         """For each of the numbers that is its column's sum or mean, how many values other than 0 went into that."""
         sums, counts, nonzero = dict.fromkeys(numbers, 0.0), dict.fromkeys(numbers, 0), dict.fromkeys(numbers, 0)
-        for line, row in self.body():
+        for line, row in self.body.rows():
             if line == own_line or (abs(line - own_line) < MOST_FOOTER_ROWS and _has_summary_label(row)):
                 continue
             for index in numbers:
-                if index < len(row) and (value := self._number(row[index])) is not None:
+                if index < len(row) and (value := self.body.number(row[index])) is not None:
                     sums[index] += value
                     counts[index] += 1
                     nonzero[index] += value != 0
@@ -190,5 +146,5 @@ class Footer:
 
 def _follows_gap(last: Sequence[Record], line: int) -> bool:
     """Whether an empty row, and nothing but single cells, lies between the data and this line."""
-    counts = (len(_filled(row)) for other, row in reversed(last) if other < line)
+    counts = (len(filled_in(row)) for other, row in reversed(last) if other < line)
     return next((count for count in counts if count != 1), 1) == 0

@@ -9,7 +9,17 @@ from typing import Any
 
 import numpy as np
 
-from glmspec.data.cells import Cells, Opened, RawBlock, Request, Traits, cells_of_objects, resolved, text_of, widened
+from glmspec.data.cells import (
+    Cells,
+    Opened,
+    RawBlock,
+    Request,
+    Traits,
+    cells_of_numbers,
+    cells_of_objects,
+    resolved,
+    text_of,
+)
 from glmspec.data.files import format_catalogs
 from glmspec.data.needs import declared_kind
 from glmspec.data.raw_column import missing_numbers
@@ -39,25 +49,39 @@ def open_file(path: Path, name: str, request: Request) -> Opened:
         chosen = {new: described.column_names[at] for new, at in chosen_columns(header, request, Place(name)).items()}
         values, meta = read(str(path), usecols=list(chosen.values()) or described.column_names[:1], **options)
         labels = meta.variable_value_labels | _catalog_labels(library, path, meta)
+    rows = len(next(iter(values.values()), ()))
     as_codes = resolved((key for key, one in source.columns.items() if declared_kind(one) == "number"), header)
     cells, traits = {}, {}
     for column, own in chosen.items():
-        found = cells_of_objects(values[own])
-        if found.numbers is not None and meta.readstat_variable_types[own] == "float":
-            found = Cells(widened(found.numbers.astype(np.float32)))
+        found = _cells(values.pop(own), meta.readstat_variable_types[own])
         named = {} if column in as_codes else _distinct(labels.get(own, {}))
         cells[column], levels = _labelled(found, named, missing_numbers(source))
         traits[column] = Traits(clean(meta.column_names_to_labels.get(own) or "") or None, levels)
-    block = RawBlock(cells, range(1, len(next(iter(values.values()), ())) + 1))
+    block = RawBlock(cells, range(1, rows + 1))
     return Opened(name, header, [lambda: [block]], traits)
+
+
+def _cells(values: list[Any], stored_as: str) -> Cells:
+    """A column has one type, so its first value tells numbers from dates and text."""
+    if not isinstance(next((value for value in values if value is not None), None), int | float):
+        return cells_of_objects(values)
+    return cells_of_numbers(np.fromiter(values, np.float32 if stored_as == "float" else float, len(values)))
 
 
 def _catalog_labels(library: Any, path: Path, meta: Any) -> dict[str, dict[Any, str]]:
     """SAS keeps its value labels in a file of their own."""
     formats: dict[str, dict[Any, str]] = {}
     for catalog in format_catalogs(path):
-        formats |= library.read_sas7bcat(str(catalog), output_format="dict")[1].value_labels
-    return {column: formats[format] for column, format in meta.variable_to_label.items() if format in formats}
+        found = library.read_sas7bcat(str(catalog), output_format="dict")[1].value_labels
+        formats |= {_format_name(format): labels for format, labels in found.items()}
+    return {
+        column: formats.get(_format_name(format), {}) for column, format in meta.variable_to_label.items() if formats
+    }
+
+
+def _format_name(format: str) -> str:
+    """Without the width that may follow it, as in SMOKE8."""
+    return format.rstrip("0123456789.").upper()
 
 
 def _distinct(labels: Mapping[Any, str]) -> dict[Any, str]:

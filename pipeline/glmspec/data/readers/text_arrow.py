@@ -17,6 +17,7 @@ from glmspec.data.readers.header import extent
 from glmspec.data.readers.text_bytes import Chunk
 from glmspec.data.readers.text_rows import GAPS, SPACES, Layout, records_of
 from glmspec.data.spelling import MARKS, OTHER_MARK, is_number, mark_shown, number_pattern
+from glmspec.data.total_words import TOTAL_HINT
 from glmspec.rows.table import Array
 
 if TYPE_CHECKING:
@@ -53,6 +54,16 @@ def regular_columns(
         return None if empty is None else (lines, columns)
     kept = np.delete(np.arange(count), empty)
     return kept + chunk.first_line, {name: column.take(kept) for name, column in columns.items()}
+
+
+def may_mention_total(data: bytes) -> bool:
+    """Arrow's search is many times as fast as Python's."""
+    # Numbers and NA have none of the letters that each word for a total has one of.
+    if data.isascii() and not any(letter in data for letter in b"sStT"):
+        return False
+    ends = pa.py_buffer(np.array([0, len(data)], np.int32))
+    text = pa.Array.from_buffers(pa.string(), 1, [None, ends, pa.py_buffer(data)])
+    return bool(pc.match_substring_regex(text, TOTAL_HINT, ignore_case=True)[0].as_py())
 
 
 def _whole(column: pa.ChunkedArray) -> pa.Array:

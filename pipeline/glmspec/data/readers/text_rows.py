@@ -5,10 +5,11 @@ from __future__ import annotations
 import csv
 import io
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from glmspec.data.readers.header import Record, extent
+from glmspec.data.readers.short_rows import shifted_row
 from glmspec.data.spelling import clean_name, quoted
 from glmspec.errors import DataError, Place, Problem
 
@@ -49,11 +50,29 @@ class Layout:
     names: Sequence[str]
     # Name → position, of the columns to read.
     columns: Mapping[str, int]
+    number: Callable[[str], float | None]
     # From here on the file holds no data.
     end_line: float = float("inf")
 
-    def data_rows(self, text: str, first_line: int) -> Iterator[Record]:
+    def data_rows(self, text: str, first_line: int) -> list[Record]:
         """Each with a cell for every name."""
+        rows, width, named = list(self._rows(text, first_line)), len(self.names), extent(self.names)
+        shortest = min((len(cells) for _, cells in rows), default=width)
+        if (
+            shortest < named
+            and self.columns
+            and (found := shifted_row(rows, named, self.columns.values(), self.number))
+        ):
+            (line, cells), gap = found
+            cause = (
+                f"This row has {len(cells)} cells for {named} column names, and {quoted(cells[gap])} "
+                f"may belong further right than under {quoted(self.names[gap])}."
+            )
+            fix = "Add a separator for each cell that is left out: where it belongs, even if that is the row's end."
+            raise DataError(Problem(cause, fix, Place(self.file, line)))
+        return rows if shortest >= width else [(line, [*cells, *[""] * (width - len(cells))]) for line, cells in rows]
+
+    def _rows(self, text: str, first_line: int) -> Iterator[Record]:
         width, named = len(self.names), extent(self.names)
         is_spaced = self.separator in _BETWEEN_BLANKS
         anchor = next(index for index, name in enumerate(self.names) if name)
@@ -75,12 +94,12 @@ class Layout:
                 )
                 if is_spaced or is_shifted:
                     raise self._misfit(line, cells)
-                cells = [*cells, *[""] * (width - len(cells))]
             # Files that were pasted together repeat their header.
             if (
-                self.names[anchor] not in cells[anchor]
+                len(cells) < named
+                or self.names[anchor] not in cells[anchor]
                 or named == 1
-                or list(map(clean_name, cells[:width])) != self.names
+                or list(map(clean_name, cells[:named])) != self.names[:named]
             ):
                 yield line, cells
 

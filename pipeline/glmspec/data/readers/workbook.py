@@ -3,23 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
+from zipfile import ZipFile, is_zipfile
 
 import numpy as np
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from glmspec.data.cells import Opened, RawBlock, Request, cells_of_objects, text_of
 from glmspec.data.readers import reading
+from glmspec.data.readers.body import Body
 from glmspec.data.readers.footer import MOST_FOOTER_ROWS, Footer
 from glmspec.data.readers.header import SEARCHED_ROWS, Header, Record, chosen_columns, extent, find_header, no_header
+from glmspec.data.readers.merged_cells import fill_merged, open_document_ranges
+from glmspec.data.readers.subheadings import subheadings
+from glmspec.data.readers.subtotals import refuse_subtotals
 from glmspec.data.spelling import clean_name, quoted
+from glmspec.data.total_words import mentions_total
 from glmspec.errors import DataError, Place, Problem, SpecError
 from glmspec.names import find_name, listing, suggestion
-
-_TELLS_MERGED_CELLS = (".xlsx", ".xlsm", ".xls")
 
 
 class _Sheet(NamedTuple):
@@ -29,32 +34,46 @@ class _Sheet(NamedTuple):
 
 
 def open_file(path: Path, name: str, request: Request) -> Opened:
-    with reading(name, "a workbook"), _workbook(path) as book:
-        knows_merged = path.suffix.lower() in _TELLS_MERGED_CELLS
+    with reading(name, "a workbook"), _workbook(path, name) as book:
+        knows_merged = "content.xml" not in _parts(path)
         sheet = _chosen_sheet(book, partial(_sheet, book, request, knows_merged), name, request)
         if sheet.header is None:
             raise no_header(name, request)
         header, rows = sheet.header, sheet.cells.to_python(skip_empty_area=False)
-        if knows_merged:
-            _fill_merged(rows, sheet.cells.merged_cell_ranges or (), header.line)
+        merged = sheet.cells.merged_cell_ranges if knows_merged else open_document_ranges(path, sheet.name)
+        fill_merged(rows, merged or (), header.line)
     while len(rows) > header.line and not extent(rows[-1]):
         rows.pop()
-    body = list(enumerate(rows, 1))[header.line :]
+    records = list(enumerate(rows, 1))[header.line :]
     columns = chosen_columns(header.names, request, Place(name, header.line))
-    footer = Footer(name, request.source, ".", body[:SEARCHED_ROWS], lambda: body)
+    body = Body(name, request.source, ".", records[:SEARCHED_ROWS], lambda: records)
+    if above := subheadings(body, header.names, columns if request.names else {}):
+        records = records[above[-1]["line"] - header.line :]
+        body = replace(body, sample=records[:SEARCHED_ROWS])
     # A table of counts deals with the totals among its rows itself.
     if not request.everything:
-        footer.refuse_subtotals()
-    left_out = footer.rows_left_out(body[-3 * MOST_FOOTER_ROWS :])
-    end = left_out[0]["line"] if left_out else len(rows) + 1
+        labels = {cell for cell in set(chain.from_iterable(rows)) if isinstance(cell, str) and mentions_total(cell)}
+        refuse_subtotals(body, (record for record in records if labels and not labels.isdisjoint(record[1])))
+    below = Footer(body).rows_left_out(records[-3 * MOST_FOOTER_ROWS :])
+    end = below[0]["line"] if below else len(rows) + 1
     # Sheets that were pasted together repeat their header.
     heading = rows[header.line - 1] if len(header.names) > 1 else None
-    data = [(line, cells) for line, cells in body if line < end and extent(cells) and cells != heading]
-    return Opened(name, header.names, [partial(_read, data, columns)], left_out=left_out)
+    data = [(line, cells) for line, cells in records if line < end and extent(cells) and cells != heading]
+    return Opened(name, header.names, [partial(_read, data, columns)], left_out=above + below)
 
 
-def _workbook(path: Path) -> CalamineWorkbook:
+def _parts(path: Path) -> list[str]:
+    if not is_zipfile(path):
+        return []
+    with ZipFile(path) as archive:
+        return archive.namelist()
+
+
+def _workbook(path: Path, name: str) -> CalamineWorkbook:
     """From the open file, so that its content tells the format and not its ending."""
+    if "xl/workbook.bin" in _parts(path):
+        cause = "This is a binary workbook (.xlsb), in which merged cells would be misread."
+        raise DataError(Problem(cause, "In Excel, save it as .xlsx.", Place(name)))
     with path.open("rb") as file:
         return CalamineWorkbook.from_filelike(file)
 
@@ -62,14 +81,6 @@ def _workbook(path: Path) -> CalamineWorkbook:
 def _read(data: Sequence[Record], columns: dict[str, int]) -> Iterator[RawBlock]:
     cells = {name: cells_of_objects([row[index] for _, row in data]) for name, index in columns.items()}
     yield RawBlock(cells, np.array([line for line, _ in data], np.int64))
-
-
-def _fill_merged(rows: list[list[Any]], merged: Any, header_line: int) -> None:
-    """A cell that is merged over several rows holds for each of them, though only the first stores it."""
-    for (top, left), (bottom, _) in merged:
-        if top >= header_line and top < len(rows) and left < len(rows[top]):
-            for row in rows[top + 1 : bottom + 1]:
-                row[left] = rows[top][left] if extent(row) else row[left]
 
 
 def _sheet(book: CalamineWorkbook, request: Request, knows_merged: bool, name: str) -> _Sheet:
@@ -104,7 +115,7 @@ def _chosen_sheet(book: CalamineWorkbook, load: Callable[[str], _Sheet], file: s
 
 def first_of_several_sheets(path: Path, name: str) -> str | None:
     """The first sheet that holds a table, if more than one holds anything."""
-    with reading(name, "a workbook"), _workbook(path) as book:
+    with reading(name, "a workbook"), _workbook(path, name) as book:
         names = _visible_sheets(book)
         sheets = (
             [(one, book.get_sheet_by_name(one, load_merged_cells=False)) for one in names] if len(names) > 1 else []
