@@ -92,7 +92,8 @@ def test_densities_and_distribution_functions_match_scipy(name, frozen, scale):
     assert_allclose(family.cdf(y, mean, dispersion), frozen.cdf(np.round(y * scale, 9)), rtol=1e-9)
 
 
-@pytest.mark.parametrize(("power", "dispersion"), [(1.2, 0.5), (1.5, 2.0), (1.5, 0.3), (1.5, 0.035), (1.5, 0.002), (1.8, 0.3)])
+@pytest.mark.parametrize("dispersion", [2.0, 0.5, 0.035, 0.002])
+@pytest.mark.parametrize("power", [1.2, 1.5])
 def test_tweedies_density_integrates_to_its_distribution_function(power, dispersion):
     family, mean, dispersion = Tweedie(power=power), np.array([2.0]), np.array([dispersion])
 
@@ -100,7 +101,7 @@ def test_tweedies_density_integrates_to_its_distribution_function(power, dispers
         return np.exp(family.log_density(np.array([y]), mean, dispersion))[0]
 
     below, above = (
-        integrate.quad(density, *ends, points=points)[0] for ends, points in (((0, 2), [1.7]), ((2, 80), [2.3]))
+        integrate.quad(density, *ends, points=points)[0] for ends, points in (((0, 2), [1.7]), ((2, 80), [2.3, 3]))
     )
     assert density(0) + below + above == pytest.approx(1, abs=1e-7)
     assert family.cdf(mean, mean, dispersion)[0] == pytest.approx(density(0) + below, abs=1e-7)

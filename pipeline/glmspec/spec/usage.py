@@ -47,11 +47,11 @@ def reads(spec: Spec, section: str, name: str) -> Reads:
                 for key, column in source.columns.items()
                 if column.model_fields_set - {"label", "unit", "per"}
             ]
-    return Reads(settings, _columns(entry for _, entry in entries))
+    return Reads(settings, _columns(spec, (entry for _, entry in entries)))
 
 
 def wanted_columns(spec: Spec, source: str) -> set[str]:
-    return _columns([*spec.models.values(), *spec.tables.values(), *spec.summaries.values()]).get(source, set())
+    return _columns(spec, [*spec.models.values(), *spec.tables.values(), *spec.summaries.values()]).get(source, set())
 
 
 def _entries(spec: Spec, section: str, name: str) -> list[tuple[str, Record]]:
@@ -66,11 +66,12 @@ def _ordered(value: Any) -> Any:
     return [_ordered(item) for item in value] if isinstance(value, list) else value
 
 
-def _columns(entries: Iterable[Any]) -> dict[str, set[str]]:
+def _columns(spec: Spec, entries: Iterable[Any]) -> dict[str, set[str]]:
     columns: dict[str, set[str]] = {}
     for entry in entries:
         if isinstance(entry, Model):
             wanted = _model_columns(entry)
+            wanted += [(new.data, set(spec.data[new.data].columns)) for new in entry.predict.values() if new.data]
         elif hasattr(entry, "factors"):
             wanted = [(entry.data, _given(*entry.factors, entry.count))]
         else:

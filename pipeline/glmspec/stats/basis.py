@@ -127,13 +127,18 @@ class Basis:
         return cholesky.backward(self.to_design(self.pad(np.eye(self.rank)))[:, kept], coefficients[kept])
 
 
-def find_basis(design: Design, sample: Sample) -> tuple[Basis, Encoded]:
+def centred(design: Design, sample: Sample) -> Basis:
+    """Every column, however dependent."""
     centres = np.zeros(design.width)
     if design.intercept and sample.stored_rows:
         sums = sample.thinned.blocks.reduce(lambda rows: design.encode(rows.frame).dense.sum(axis=1))
         centres[design.dense_positions[1:]] = sums[1:] / sample.thinned.stored_rows
     none = np.zeros(design.width, bool)
-    basis = Basis(design, centres, (), np.arange(design.width), centres, centres, none, np.zeros((0, design.width)))
+    return Basis(design, centres, (), np.arange(design.width), centres, centres, none, np.zeros((0, design.width)))
+
+
+def find_basis(design: Design, sample: Sample) -> tuple[Basis, Encoded]:
+    basis = centred(design, sample)
     if sample.large:
         # Columns that are independent on some rows are independent on all.
         trial, _ = _refine(basis, sample.thinned)

@@ -16,6 +16,7 @@ import numpy as np
 from glmspec.rows.table import Array
 from glmspec.rows.workers import in_threads
 from glmspec.stats import cholesky
+from glmspec.stats.basis import ROUNDING
 from glmspec.stats.likelihood import Likelihood, Logistic, LogLinear
 from glmspec.stats.matrix import SLAB, Matrix
 from glmspec.stats.sample import Rows
@@ -25,6 +26,7 @@ from glmspec.stats.solver.newton import Point
 # The step that follows this decrement leaves an error of about 1e-10 in the deviance.
 SETTLED = 1e-8
 MOST_STEPS = 25
+MOST_INFLATION = 1e6
 
 
 @dataclass(frozen=True)
@@ -39,17 +41,32 @@ class Batch:
         assert self.anchor.information is not None
         return self.anchor.information
 
+    @cached_property
+    def _diagonal(self) -> Array:
+        """With 0 for a constant column, of which centring left only rounding."""
+        diagonal = np.diagonal(self._information)
+        return diagonal * (diagonal > diagonal[0] * (ROUNDING * self.objective.basis.centres) ** 2)
+
     def approximate(self, columns: Array) -> tuple[Array, Array, Array]:
-        """The quadratic's minimum for each submodel, packed to the left: positions, coefficients, covariance."""
+        """The quadratic's minimum for each submodel, packed to the left: positions, coefficients, covariance.
+
+        The coefficients are NaN for a submodel whose columns are too nearly dependent for this.
+        """
         order = np.argsort(~columns, axis=1, kind="stable")[:, : columns.sum(axis=1).max(initial=0)]
         used = np.take_along_axis(columns, order, axis=1)
         information = self._information[order[:, :, None], order[:, None, :]]
         both = used[:, :, None] & used[:, None, :]
-        covariance = np.linalg.inv(np.where(both, information, np.eye(order.shape[1]))) * both
+        own, diagonal = self._diagonal[order], np.arange(order.shape[1])
+        information *= both
+        # A few units in the last place keep exactly dependent columns from stopping the whole batch.
+        information[:, diagonal, diagonal] = np.where(used & (own > 0), own * (1 + 1e-14), 1)
+        covariance = np.linalg.inv(information) * both
+        inflation = covariance[:, diagonal, diagonal] * own
+        sound = (~used | ((inflation > 0.5) & (inflation < MOST_INFLATION))).all(axis=1, keepdims=True)
         # Solving for the change from the anchor loses fewer digits than solving for the coefficients.
         push = self.anchor.score + (self.anchor.beta * ~columns) @ self._information
         change = _apply(covariance, np.take_along_axis(push, order, axis=1))
-        return order, self.anchor.beta[order] * used + change, covariance
+        return order, np.where(sound, self.anchor.beta[order] * used + change, np.nan), covariance
 
     def unpacked(self, order: Array, packed: Array) -> Array:
         full = np.zeros((len(order), len(self.anchor.beta)))
@@ -65,13 +82,18 @@ class Batch:
         return np.concatenate([deviance for deviance, _ in pieces]), np.concatenate([beta for _, beta in pieces])
 
     def _chunks(self, columns: Array) -> list[Array]:
-        size = max(1, min(256 if self.objective.likelihood.linear else 32, 2**22 // max(columns.shape[1], 1) ** 2))
+        size = max(
+            1,
+            min(256 if self.objective.likelihood.linear else 32, 2**22 // int(columns.sum(axis=1).max(initial=1)) ** 2),
+        )
         return [columns[start : start + size] for start in range(0, len(columns), size)]
 
     def _solve_and_measure(self, columns: Array) -> tuple[Array, Array]:
         beta, likelihood = self._solve(columns), self.objective.likelihood
         if likelihood.linear:
-            return self.anchor.value + self._predicted_rise(beta), beta
+            deviances = self.anchor.value + self._predicted_rise(beta)
+            # A far better fit than the anchor's is a difference of nearly equal numbers.
+            return np.where(deviances > 1e-3 * self.anchor.value, deviances, np.nan), beta
         return self.objective.blocks.reduce(lambda block: _deviances(*block, beta, likelihood)), beta
 
     def _predicted_rise(self, beta: Array) -> Array:
@@ -133,7 +155,7 @@ class Batch:
         moved = self._reach * np.sqrt(np.abs(rise))
         gained = np.where(moved < 1, moved + (1 - moved) * np.log1p(-moved), np.inf)
         change = np.where(rise > 0, np.expm1(-moved) + moved, -gained)
-        return self.anchor.value + 2 * change / self._reach**2 - 1e-3
+        return np.fmax(self.anchor.value + 2 * change / self._reach**2 - 1e-3, -np.inf)
 
 
 def _apply(matrices: Array, vectors: Array) -> Array:

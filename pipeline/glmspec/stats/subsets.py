@@ -11,14 +11,12 @@ import numpy as np
 
 from glmspec.errors import FitError
 from glmspec.rows.table import Array
-from glmspec.stats import cholesky
-from glmspec.stats.basis import find_basis
+from glmspec.stats.basis import centred
 from glmspec.stats.batch import Batch
 from glmspec.stats.fit import Fit, Model
 from glmspec.stats.solver import start
 from glmspec.stats.solver.deviance import Deviance
 from glmspec.stats.solver.maximum import fit_model
-from glmspec.stats.solver.newton import minimise
 from glmspec.terms import Term
 
 MOST_BATCHED_COLUMNS = 1500
@@ -85,37 +83,34 @@ class Subsets:
         suits = model.likelihood.concave and not model.free_theta and not model.firth and self.regular
         if not (suits and 0 < model.design.width <= MOST_BATCHED_COLUMNS):
             return None
-        if whole and not whole.separation:
-            objective, beta = whole.objective, whole.point.beta
-            if not whole.basis.plain or whole.on_boundary:
-                return None
-            anchor = whole.point if whole.point.information is not None else objective.at(beta)
-        else:
-            basis, blocks = find_basis(model.design, model.sample)
-            if not basis.plain:
-                return None
-            objective = Deviance(blocks, basis, model.likelihood, model.sample.n)
-            anchor = objective.at(next(start.starts(objective, start.central_mean(model))))
-            if model.likelihood.linear:
-                anchor = minimise(objective, anchor).point
-        usable = anchor.information is not None and cholesky.factor(anchor.information) is not None
-        return Batch(objective, anchor) if usable else None
+        if whole and whole.basis.plain and not (whole.separation or whole.on_boundary):
+            anchor = whole.point if whole.point.information is not None else whole.objective.at(whole.point.beta)
+            return Batch(whole.objective, anchor)
+        # The whole model may be aliased or separated while most of its submodels are sound.
+        basis, beta = centred(model.design, model.sample), np.zeros(model.design.width)
+        objective = Deviance(basis.encoded(model.sample), basis, model.likelihood, model.sample.n)
+        beta[: model.design.intercept] = model.likelihood.link.predictor(np.array(start.central_mean(model)))
+        anchor = objective.at(beta)
+        return Batch(objective, anchor) if math.isfinite(anchor.value) else None
 
     def focus(self, subset: Array) -> bool:
         """Prepare for models near this one. Says whether it is now the batch's anchor."""
         batch = self.batch
-        if batch is None or self.model.likelihood.linear:
+        if batch is None:
             return False
         beta = self._solved.get(subset.tobytes())
         if beta is None or np.isnan(beta).any():
             beta = batch.coefficients(self.columns(subset[None]))[0]
         if np.isnan(beta).any():
-            return False
+            fit = self.fit(subset)
+            if fit is None or fit.aliased.any() or fit.on_boundary or fit.separation:
+                return False
+            known = fit.as_guess
+            beta = batch.objective.basis.from_design(np.array([known.get(name, 0) for name in self.model.design.names]))
         anchor = batch.objective.at(beta)
-        if anchor.information is None or cholesky.factor(anchor.information) is None:
-            return False
-        self.batch = Batch(batch.objective, anchor)
-        return True
+        if math.isfinite(anchor.value):
+            self.batch = Batch(batch.objective, anchor)
+        return math.isfinite(anchor.value)
 
     def coefficients(self, subsets: Array) -> Array:
         """The batch's working coefficients, or NaN for a model that needs `fit`."""
@@ -145,5 +140,4 @@ class Subsets:
         """A search moves on to one of the last few models that it tried."""
         if len(self._solved) > 4 * len(self.optional):
             self._solved.clear()
-        if not self.model.likelihood.linear:
-            self._solved.update(zip(map(np.ndarray.tobytes, subsets), beta, strict=True))
+        self._solved.update(zip(map(np.ndarray.tobytes, subsets), beta, strict=True))

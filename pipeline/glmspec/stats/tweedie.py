@@ -90,7 +90,7 @@ class Tweedie(PowerVariance):
         return np.where(y > 0, self.cdf(y, mean, dispersion), 0.0)
 
     def draw(self, random: np.random.Generator, mean: Array, dispersion: Array) -> Array:
-        rate = self.expected_amounts(mean, dispersion)
+        rate = np.minimum(self.expected_amounts(mean, dispersion), 1e15)
         return random.gamma(random.poisson(rate) * self.amount_shape, mean / (rate * self.amount_shape))
 
     def divergence(self, mean: Array, dispersion: Array, other: Family, to_mean: Array, to_dispersion: Array) -> Array:

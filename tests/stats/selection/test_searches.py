@@ -143,3 +143,15 @@ def test_random_folds_are_stratified_and_keep_groups_whole():
     training, held = cross_validation_splits(sample, Settings((), folds=Folds("group", 5, "id"))).make(0)
     assert held.n == 20
     assert not np.intersect1d(training.levels_present("id"), held.levels_present("id")).size
+
+
+@pytest.mark.parametrize("family", ["gaussian", "poisson"])
+def test_constant_dependent_and_badly_scaled_candidates_leave_the_search_exact(family):
+    rows = invent(usual(family), 60)
+    x, z = rows.frame["x"], rows.frame["z"]
+    awkward = {"sum": x + z, "constant": np.full(60, 0.1), "near": rows.frame["u"] + 1e-6 * (rows.y + 9 * z**2)}
+    rows, names = replace(rows, frame=rows.frame.with_values(awkward)), ["x", "z", "u", "g", *awkward]
+    model, candidates = model_of(rows, usual(family), names), tuple(terms(*names))
+    found = select(model, Settings(candidates, keep=12))
+    truth = sorted(by_definition("aic", model.only(subset), None, rows) for subset in hierarchical(candidates))
+    assert [found.criterion.score(subset) for subset in found.ranking] == pytest.approx(truth[:12])

@@ -12,6 +12,7 @@ from glmspec.stages.model.forecast import untransformed
 from glmspec.stages.model.job import Job
 from glmspec.stages.model.questions import Question
 from glmspec.stages.model.used import Used
+from glmspec.stats.design import Design
 from glmspec.stats.distributions import Test, critical_value, ratio_to_error, two_sided
 from glmspec.stats.inference import dropping
 from glmspec.stats.inference.marginal import determined_estimates, marginal_rows, pairwise
@@ -32,7 +33,7 @@ def answer(job: Job, used: Used, question: Question, uncertainty: Uncertainty) -
         record = _drop(question, uncertainty)
         details = {"type": "drop", "terms": [term.name for term in question.dropped]}
     else:
-        record = _contrasts(job, question, uncertainty)
+        record = _contrasts(job, used, question, uncertainty)
         details = {"type": "contrast", "hypotheses": question.spec.contrast}
     signed = question.category or len(question.contrasts) == 1
     details["distribution"] = ("z" if known_dispersion else "t") if signed else ("chi2" if known_dispersion else "f")
@@ -59,11 +60,17 @@ def _drop(question: Question, uncertainty: Uncertainty) -> Record:
 
 
 @np.errstate(all="ignore")
-def _contrasts(job: Job, question: Question, uncertainty: Uncertainty) -> Record:
+def _contrasts(job: Job, used: Used, question: Question, uncertainty: Uncertainty) -> Record:
     fit, weights = uncertainty.fit, question.weights(uncertainty.fit.design)
     values, kind = np.array([contrast.value for contrast in question.contrasts]), "lr" if fit.model.firth else "wald"
-    if weights is None or weights[:, fit.aliased].any() or not uncertainty.finite(weights):
-        return {"kind": kind, **vars(UNANSWERED), "df": len(values)}
+    if (
+        weights is None
+        or _shifted(job, used, fit.design, weights)
+        or weights[:, fit.aliased].any()
+        or not uncertainty.finite(weights)
+    ):
+        absent = dict.fromkeys(("estimate", "std_error", "ci_low", "ci_high") * (len(values) == 1))
+        return {"kind": kind, **vars(UNANSWERED), "df": len(values), **absent}
     if fit.model.firth:
         test = Test.of(Profile(fit).rise(weights, values) / uncertainty.dispersion, len(values), uncertainty.df)
     else:
@@ -77,6 +84,20 @@ def _contrasts(job: Job, question: Question, uncertainty: Uncertainty) -> Record
         ends = Profile(fit).interval(weights[0], job.level, uncertainty.dispersion)
     record = {"kind": kind, "statistic": statistic, "df": 1, "p_value": two_sided(statistic, uncertainty.df)}
     return record | {"estimate": estimate[0], "std_error": std_error[0], "ci_low": ends[0], "ci_high": ends[1]}
+
+
+def _shifted(job: Job, used: Used, design: Design, weights: Array) -> bool:
+    """Whether a group lacks a reference level, and the contrast therefore asks something else than it was meant to."""
+    moved = {name for name, levels in used.levels.items() if levels[0] != job.used.levels[name][0]}
+    for columns in design.layout:
+        if moved & set(columns.term.columns):
+            own = weights[:, columns.span]
+            # Differences between a category's levels don't depend on its reference.
+            unbalanced = own.any() if len(columns.parts) > 1 else own.sum(axis=1).any()
+            parts = design.mask(filter(columns.term.contains, design.terms))
+            if unbalanced or weights[:, parts].any() or weights[:, : design.intercept].any():
+                return True
+    return False
 
 
 def marginal_means(job: Job, used: Used, uncertainty: Uncertainty, rows: Array) -> Array:

@@ -35,12 +35,16 @@ def rows_to_predict(task: Task, plan: Plan, used: Used, name: str) -> NewRows:
         if (column := plan.keyed.get(key)) and all(find_name(column, names) for names in offered):
             needed.append(column)
     if source:
-        table = data.aligned(
-            source, {column: columns[column] for column in [*needed, *filter(None, [plan.by])]}, "error"
+        # Columns that the source lists, such as an identifier, go along into the file.
+        listed = filter(
+            None, (find_name(typed, source.columns) for typed in task.spec.data[prediction.data or ""].columns)
         )
+        like = {column: columns[column] for column in [*needed, *filter(None, [plan.by])]}
+        carried = {column: source.columns[column] for column in listed if not find_name(column, like)}
+        table = data.aligned(source, carried | like, "error")
     else:
-        at, like = (*plan.path, "predict", name, "at"), replace(plan.table, columns=columns)
-        table = data.rows_like(like, task.spec.data[plan.spec.data], prediction.at or [], dict.fromkeys(needed), at)
+        at, fitted = (*plan.path, "predict", name, "at"), replace(plan.table, columns=columns)
+        table = data.rows_like(fitted, task.spec.data[plan.spec.data], prediction.at or [], dict.fromkeys(needed), at)
     table = plan.on(table).table
     enforce(list(predictor_rules(plan)), table.blocks, table)
     return NewRows(table, prediction.at or None)

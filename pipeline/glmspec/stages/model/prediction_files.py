@@ -65,27 +65,26 @@ def _counts(forecasts: Forecasts, by: str | None, numbers: list[str], frame: Fra
 def _intervals(forecasts: Forecasts, by: str | None, table: Table) -> dict[int | None, Interval]:
     """Set up from each block's extremes and an even draw of its other rows."""
 
-    def outline(frame: Frame) -> dict[int | None, Array]:
+    def outline(frame: Frame) -> dict[int | None, tuple[Array, int]]:
         found = {}
         for code, _, part in _parts(forecasts, by, frame):
             values = np.array([*forecasts[code].on_link_scale(part), forecasts[code].prior(part)])
             values = values[:, np.isfinite(values).all(axis=0)]
             extremes = [*values.argmin(axis=1), *values.argmax(axis=1)] if values.size else []
-            found[code] = values[
-                :, np.union1d(extremes, np.arange(0, values.shape[1], len(part) // 1000 + 1)).astype(int)
-            ]
+            drawn = np.union1d(extremes, np.arange(0, values.shape[1], len(part) // 1000 + 1)).astype(int)
+            found[code] = values[:, drawn], values.shape[1]
         return found
 
-    pieces: dict[int | None, list[Array]] = {}
+    pieces: dict[int | None, list[tuple[Array, int]]] = {}
     for found in table.blocks.each(outline):
-        for code, values in found.items():
-            pieces.setdefault(code, []).append(values)
-    return {
-        code: forecasts[code].forecaster.for_many_rows(
-            np.concatenate(own, axis=1), forecasts[code].level, forecasts[code].seed
-        )
-        for code, own in pieces.items()
-    }
+        for code, piece in found.items():
+            pieces.setdefault(code, []).append(piece)
+
+    def interval(forecast: Forecast, own: list[tuple[Array, int]]) -> Interval:
+        values, rows = np.concatenate([values for values, _ in own], axis=1), sum(rows for _, rows in own)
+        return forecast.forecaster.for_many_rows(values, rows, forecast.level, forecast.seed)
+
+    return {code: interval(forecasts[code], own) for code, own in pieces.items()}
 
 
 def _write(forecasts: Forecasts, by: str | None, table: Table, path: Path) -> None:
@@ -94,7 +93,9 @@ def _write(forecasts: Forecasts, by: str | None, table: Table, path: Path) -> No
 
     intervals = _intervals(forecasts, by, table)
     shown = [column for name, column in table.columns.items() if not name.startswith("\0")]
-    names = [*(_as_text(column.name) for column in shown), *FIELDS, "extrapolated"]
+    ours = [*FIELDS, "extrapolated"]
+    given = (f"given_{column.name}" if column.name in ("row", *ours) else _as_text(column.name) for column in shown)
+    names = [*given, *ours]
 
     def lines(frame: Frame) -> bytes:
         values, outside = np.full((len(FIELDS), len(frame)), np.nan), np.zeros(len(frame), bool)

@@ -19,7 +19,7 @@ from glmspec.stats.matrix import Matrix
 
 DRAWS = 20_000
 # For a file of more rows than this grid of η, errors and weights has points, intervals are interpolated.
-GRID = (64, 4, 12)
+GRID = (48, 4, 10)
 
 # From η, its standard error and the observation's weight to the two ends of an interval.
 Interval = Callable[[Array, Array, Array], Array]
@@ -100,10 +100,10 @@ class Forecaster:
             ends = np.array([np.floor(ends[0] * prior + 1e-9), np.ceil(ends[1] * prior - 1e-9)]) / prior
         return np.where(np.abs(ends) < 1e17, ends, np.nan) if mean.max() >= 1e100 else ends
 
-    def for_many_rows(self, outline: Array, level: float, seed: int) -> Interval:
-        """Intervals for new observations whose η, errors and weights are spread like the rows of `outline`."""
+    def for_many_rows(self, outline: Array, rows: int, level: float, seed: int) -> Interval:
+        """Intervals for `rows` observations whose η, errors and weights are spread like the rows of `outline`."""
         axes = [_nodes(values, size) for values, size in zip(outline, GRID, strict=True)] if outline.size else []
-        if self.likelihood.linear or outline.shape[1] <= math.prod(map(len, axes)):
+        if self.likelihood.linear or not axes or rows <= math.prod(map(len, axes)):
             return partial(self.new_observation, level=level, seed=seed)
         points = [values.ravel() for values in np.meshgrid(*axes, indexing="ij")]
         grid = self.new_observation(*points, level, seed).reshape(2, *map(len, axes))  # type: ignore[call-arg]

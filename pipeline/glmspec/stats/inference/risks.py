@@ -10,7 +10,7 @@ from scipy import special
 from glmspec.rows.table import Array
 from glmspec.stats.distributions import critical_value
 from glmspec.stats.inference.prediction import Forecaster
-from glmspec.stats.inference.uncertainty import Uncertainty
+from glmspec.stats.inference.uncertainty import LONE_SHARE, Uncertainty
 from glmspec.stats.sample import Rows
 
 
@@ -45,6 +45,9 @@ def standardised_risks(uncertainty: Uncertainty, column: str, codes: Array, leve
     risk, spread = averages[:, 0], averages[:, 1:] @ uncertainty.root
     # A risk of exactly 0 or 1 has no Wald interval.
     spread[(risk <= 1e-12) | (risk >= 1 - 1e-12)] = np.nan
+    if uncertainty.unsupported is not None:
+        lone, whole = (np.linalg.norm(averages[:, 1:] @ root, axis=1) for root in (uncertainty.unsupported, fit.root))
+        spread[lone > LONE_SHARE * whole] = np.nan
     sides = critical_value(level, uncertainty.df) * np.array([[-1], [1]])
 
     def around(estimate: Array, gradient: Array) -> Array:

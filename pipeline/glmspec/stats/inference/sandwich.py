@@ -29,18 +29,17 @@ def _lone_directions(fit: Fit, cluster: str | None) -> Array:
     present = fit.model.sample.levels_present(cluster) if cluster else np.zeros(0)
     scales = np.random.default_rng(0).uniform(1, 2, len(present))
 
-    def parts(block: FittedRows) -> tuple[list[Array], list[Array]]:
+    def parts(block: FittedRows) -> list[list[Array]]:
         rows, weight = block.rows, block.rows.weight * block.terms.information
         if cluster:
-            scale = scales[np.searchsorted(present, rows.frame[cluster])]
-            return block.matrix.gram_parts(weight * scale), block.matrix.gram_parts(weight * scale**2)
-        scale = rows.random(0).uniform(1, 2, len(rows))
-        # The copies of a repeated row would each have had a number of their own.
-        squares = scale**2 + (rows.frequency > 1)
-        return block.matrix.gram_parts(weight * scale), block.matrix.gram_parts(weight * squares)
+            scale, repeated = scales[np.searchsorted(present, rows.frame[cluster])], np.zeros(1, bool)
+        else:
+            # The copies of a repeated row would each have had a number of their own.
+            scale, repeated = rows.random(0).uniform(1, 2, len(rows)), rows.frequency > 1
+        return [block.matrix.gram_parts(weight * by) for by in (1, scale, scale**2 + repeated)]
 
-    once, twice = (fit.root.T @ fit.basis.assemble(sums) @ fit.root for sums in fit.fitted.reduce(parts))
-    values, vectors = np.linalg.eigh(twice - once @ once)
+    plain, once, twice = (fit.root.T @ fit.basis.assemble(sums) @ fit.root for sums in fit.fitted.reduce(parts))
+    values, vectors = np.linalg.eigh(twice - once @ np.linalg.solve(plain, once))
     return vectors[:, values < 1e-10]
 
 

@@ -13,6 +13,9 @@ from glmspec.stats.distributions import Test
 from glmspec.stats.fit import Fit
 from glmspec.stats.inference.sandwich import sandwich
 
+# More of a standard error than this, from a single cluster, is no rounding.
+LONE_SHARE = 1e-4
+
 
 @dataclass(frozen=True)
 class Errors:
@@ -69,7 +72,7 @@ class Uncertainty:
             return True
         spreads = (self._in_design(root) for root in (self.unsupported, self.fit.root))
         lone, whole = (np.linalg.norm(own if weights is None else own @ weights.T, axis=0) for own in spreads)
-        return lone <= 1e-4 * whole
+        return lone <= LONE_SHARE * whole
 
     @cached_property
     def std_errors(self) -> Array:

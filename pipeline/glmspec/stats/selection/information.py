@@ -77,7 +77,7 @@ class Information(Scored):
                 return self.rule(misfits[:, None], np.maximum(rank - later, 0))
             more = np.arange(later.max() + 1)
             rise = np.maximum(own_alone[:, :, None], own_together[:, :, None] + least_rises[:, None, : len(more)])
-            scores = self.rule(misfits[:, None, None] + rise * (1 - 1e-7), rank[:, :, None] - more)
+            scores = self.rule(misfits[:, None, None] + rise * (1 - 1e-7), np.maximum(rank[:, :, None] - more, 0))
             return np.where(more <= later[:, :, None], scores, np.inf).min(axis=2)
 
         return Outlook(importance, floors)
@@ -92,15 +92,18 @@ class Information(Scored):
             return np.broadcast_to(self._importance_seen(), free.shape), none, none, None
         order, beta, covariance = batch.approximate(self.subsets.columns(subsets))
         membership = self.subsets.membership
-        is_free = np.take_along_axis(free @ membership > 0, order, axis=1)
+        sound = ~np.isnan(beta).any(axis=1, keepdims=True)
+        is_free, beta = np.take_along_axis(free @ membership > 0, order, axis=1) & sound, np.nan_to_num(beta)
         scale = is_free / np.sqrt(np.where(is_free, np.einsum("ijj->ij", covariance), 1))
         squares = batch.unpacked(order, (beta * scale) ** 2)
         importance = squares @ membership.T - 2 * batch.anchor.scale * self.subsets.sizes
+        if not sound.all():
+            importance = np.where(sound, importance, self._importance_seen())
         if not self.subsets.model.likelihood.linear:
             return importance, none, none, None
         # A correlation matrix lies below the diagonal of its absolute row sums, which makes the shares additive.
         crowding = scale * (np.abs(covariance) @ scale[:, :, None])[:, :, 0]
-        shares = np.where(is_free, (beta * scale) ** 2 / np.maximum(crowding, 1), np.inf)
+        shares = np.where(is_free, (beta * scale) ** 2 / np.maximum(crowding, 1), np.where(sound, np.inf, 0))
         least_rises = np.concatenate([np.zeros((len(free), 1)), np.sort(shares, axis=1).cumsum(axis=1)], axis=1)
         together = batch.unpacked(order, np.where(is_free, shares, 0)) @ membership.T
         return importance, squares @ membership.T / np.maximum(self.subsets.sizes, 1), together, least_rises
@@ -121,7 +124,7 @@ def default_budget(subsets: Subsets) -> int:
     """About a minute's work on one core. It follows from the problem alone, so that results are reproducible."""
     model = subsets.model
     rows, width = model.sample.stored_rows, model.design.width
-    if subsets.batch is None:
+    if subsets.batch is None or np.isnan(subsets.batch.approximate(np.ones((1, width), bool))[1]).any():
         microseconds = (1000 + rows * (0.3 + width / 50)) * (4 if model.free_theta else 1)
     else:
         microseconds = 20 + width**2 / 30 + (0 if model.likelihood.linear else 30 + rows * (0.02 + width / 2000))

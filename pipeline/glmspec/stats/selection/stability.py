@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
@@ -11,8 +12,10 @@ from glmspec import progress
 from glmspec.errors import GlmspecError
 from glmspec.rows.table import Array
 from glmspec.rows.workers import spread
+from glmspec.stats.basis import find_basis
 from glmspec.stats.checks.discrimination import Ranking
 from glmspec.stats.fit import Fit, Model
+from glmspec.stats.inference.uncertainty import Uncertainty
 from glmspec.stats.sample import Rows, Sample
 from glmspec.stats.selection.averaging import in_terms_of
 from glmspec.stats.selection.select import select
@@ -53,6 +56,8 @@ def measure(fit: Fit, sample: Sample) -> float:
 def repeat_selection(model: Model, settings: Settings, samples: int) -> list[Repetition]:
     """Samples on which the selection fails are left out."""
 
+    aliased = set(compress(model.design.names, find_basis(model.design, model.sample)[0].aliased))
+
     def once(number: int) -> Repetition | None:
         seed = int(np.random.SeedSequence([settings.seed, number]).generate_state(1)[0])
         try:
@@ -64,10 +69,11 @@ def repeat_selection(model: Model, settings: Settings, samples: int) -> list[Rep
         except GlmspecError:
             return None
         coefficients = in_terms_of(model.design.names, fit, fit.coefficients)
-        for columns in model.design.layout:
-            # Without one of its levels, a category's other coefficients may mean something else.
-            if np.isnan(coefficients[columns.span]).any() and fit.aliased.any():
-                coefficients[columns.span] = np.nan
+        # Without one of its levels, a category's other coefficients and the intercept may mean something else.
+        if (fit.aliased & np.array([name not in aliased for name in fit.design.names], bool)).any():
+            each = np.eye(fit.design.width)
+            known = np.where(Uncertainty.of(fit).determined(each), fit.coefficients, np.nan)
+            coefficients = in_terms_of(model.design.names, fit, known)
         return Repetition(selected.path.subset, coefficients, optimism)
 
     return [found for found in spread(once, range(samples), "Repeating the selection") if found]
