@@ -101,7 +101,8 @@ QUALTRICS = "Your plot,Your sex,1. How heavy?,Age\n" + ",".join(['"{""ImportId""
 
 
 @pytest.mark.parametrize(
-    "second", ["name,m/f,kg,years", "-,-,mg/dl,", "[text],[m/f],,", ",,%,°C", "Response,Response,,", QUALTRICS]
+    "second",
+    ["name,m/f,kg,years", "-,-,mg/dl,", "[text],[m/f],,", ",,%,°C", "-,-,-,-", "Response,Response,,", QUALTRICS],
 )
 @pytest.mark.parametrize("names", ["plot sex", "plot sex mass"])
 def test_a_second_heading_is_left_out_and_recorded(load, second, names):

@@ -123,6 +123,12 @@ def test_numbers(load, text, keys, expected):
     assert load(text, "x", **keys)["x"] == expected
 
 
+def test_nan_among_numbered_groups_is_no_group(load, refusal):
+    text, columns = "g\n1\nnan\n2\n", {"g": {"type": "category"}}
+    assert "d.csv:3" in refusal(text, "g", columns=columns)
+    assert load(text, "g", columns=columns, missing=["nan"])["g"] == ["1", None, "2"]
+
+
 def test_a_row_is_empty_only_if_its_unused_cells_are_too(load):
     data = load("x,note\n1,a\n,b\n,\n4,c\n", "x")
     assert (data["x"], data.places()) == ([1, None, 4], ["d.csv:2", "d.csv:3", "d.csv:5"])

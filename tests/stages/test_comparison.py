@@ -83,3 +83,9 @@ def test_models_are_refitted_on_their_common_rows():
 def test_likelihoods_of_different_things_are_not_compared(other):
     with pytest.raises(GlmspecError, match="compar"):
         compare(sample(), first=SPREAD, second=other)
+
+
+def test_a_test_between_overdispersed_models_is_flagged_even_if_neither_is_best():
+    result = compare(sample(), small=SPREAD | SMALL, large=SPREAD | LARGE, wider=NEGATIVE_BINOMIAL | LARGE)
+    assert result["best"] == "wider"
+    assert codes(result) == ["overdispersion"]

@@ -32,7 +32,8 @@ _BAND = re.compile(r"(?:[<>≤≥]=? ?)\d+|\d+ ?\+|\d+ ?(?:[-–]|to|bis) ?\d+|\
 _WITH_UNIT = re.compile(r"([-+−]?[\d.,][\d.,' ]*?) ?([^\d\s.,)−-][^\d]{0,11})")
 _DRESSED = re.compile(r"[(<>≤≥~]? ?[-+−]?\d[\d.,' ]*[-)*]?|[-+]?[.,]\d+|\d+(?::\d\d){1,2}")
 _LIMIT = re.compile(r"[<>≤≥]=? ?(?:[\d.,]*\d|LO[DQ])", re.IGNORECASE)
-_SPREADSHEET_ERROR = re.compile(r"#(?:N/A|NV|[A-Z]+(?:/0)?[!?])")
+_FAILED_FORMULA = re.compile(r"#(?:N/A|NV|[A-Z]+(?:/0)?[!?])|NaN")
+_NO_CODE = re.compile("nan|null|n/a|-?inf", re.IGNORECASE)
 
 
 def declared_fix(name: str, entry: str) -> str:
@@ -99,12 +100,15 @@ def _refuse_disguised_numbers(column: RawColumn, others: list[str]) -> None:
         raise column.error(measured[0], cause, f"Leave only the number in each cell. {as_category}")
 
 
-def refuse_spreadsheet_errors(column: RawColumn) -> None:
-    """In a workbook they are missing. Exported as text, they would become levels."""
-    errors = (word for word in column.words if word[0] == "#" and _SPREADSHEET_ERROR.fullmatch(word))
-    if word := next((word for word in errors if not is_named_in(column.source, word)), None):
-        cause = f"holds {quoted(word)}, which a spreadsheet writes where a formula has failed."
-        raise column.error(word, cause, _missing_fix(column, word))
+def refuse_false_levels(column: RawColumn, has_stored: bool) -> None:
+    """#N/A is never a group, nor is NULL among numbered ones. Beside other words, NULL may be."""
+    suspects = [word for word in column.words if _FAILED_FORMULA.fullmatch(word) or _NO_CODE.fullmatch(word)]
+    others = column.words.keys() - suspects if suspects else ()
+    are_numbered = (has_stored or bool(others)) and all(map(is_number, others))
+    for word in suspects:
+        if (are_numbered or _FAILED_FORMULA.fullmatch(word)) and not is_named_in(column.source, word):
+            cause = f"holds {quoted(word)}, which programs write for a missing value or a failed formula."
+            raise column.error(word, cause, f"{_missing_fix(column, word)} If it is a group, list it in `levels`.")
 
 
 def _missing_fix(column: RawColumn, word: str) -> str:

@@ -14,7 +14,7 @@ from glmspec.columns import Column
 from glmspec.data.cells import RawBlock, resolved
 from glmspec.data.date_column import as_dates
 from glmspec.data.draft import Draft, twin
-from glmspec.data.kinds import kind_of, refuse_spreadsheet_errors
+from glmspec.data.kinds import kind_of, refuse_false_levels
 from glmspec.data.levels import Arrangement, Arranger
 from glmspec.data.needs import Needs, declared_kind
 from glmspec.data.number_column import as_numbers
@@ -70,7 +70,7 @@ class Typist:
         if stored and raw.name not in self.spelt:
             raise SpellingLostError(raw.name)
         if not is_key:
-            refuse_spreadsheet_errors(raw)
+            refuse_false_levels(raw, bool(stored))
         counts = Counter(raw.words)
         texts = {key: stored_text(*key) for key in stored}
         for key, count in stored.items():

@@ -24,6 +24,8 @@ _UNIT = re.compile(
     r"|(?:year|yr|month|week|day|hour|minute|second)s?|Jahre|Monate|Wochen|Tage|Stunden|count|Anzahl)",
     re.IGNORECASE,
 )
+# For a number without a unit, or as a rule under the names.
+_DASHES = re.compile(r"[-–—=]+")
 # Qualtrics writes the questions, and under them this. SurveyMonkey writes the kind of each answer.
 _IMPORT_ID = re.compile(r'\{"ImportId":')
 _ANSWER_KINDS = ("Response", "Open-Ended Response")
@@ -54,6 +56,8 @@ def _own_words(body: Body, row: Row, below: Sequence[Row]) -> dict[int, str]:
     texts = {index: text_at(row, index) for index in filled_in(row)}
     absent = missing_words(body.source)
     words = {i: w for i, w in texts.items() if w not in absent and (_UNIT.fullmatch(w) or not means_no_value(w))}
+    if all(_DASHES.fullmatch(text) and text not in absent for text in texts.values()):
+        words = texts
     is_value = any(
         is_number(word)
         or reading_of(word)
@@ -68,7 +72,7 @@ def _is_certain(words: Sequence[str], over_numbers: Sequence[str]) -> bool:
     return (
         any(_IMPORT_ID.match(word) for word in words)
         or (len(words) > 1 and any(word in _ANSWER_KINDS for word in words))
-        or (bool(over_numbers) and all(map(_UNIT.fullmatch, over_numbers)))
+        or (bool(over_numbers) and all(_UNIT.fullmatch(word) or _DASHES.fullmatch(word) for word in over_numbers))
         or (len(words) > 1 and all(word[0] + word[-1] in ("[]", "()") for word in words))
         or len({word for word in over_numbers if word[0].isalpha() or _UNIT.fullmatch(word)})
         >= max(CONVINCING_WORDS, len(over_numbers) / 2)
