@@ -27,7 +27,7 @@ INDICATOR_SHARE = 1e-10
 # A residual this small, beside the numbers that cancelled in it, is rounding. Spreadsheets save 15 digits.
 ROUNDING = 1e-13
 # Encoded blocks are stored up to this many numbers, and encoded anew on each pass beyond it.
-MOST_STORED = 2**24
+MOST_STORED = 2**25
 
 Encoded = Blocks[tuple[Rows, Matrix]]
 

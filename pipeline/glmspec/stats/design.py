@@ -173,12 +173,26 @@ class Design:
     def _dense_row(self) -> list[int]:
         return np.searchsorted(self.dense_positions, np.arange(self.width)).tolist()
 
+    @cached_property
+    def _plain_numbers(self) -> dict[str, int]:
+        """The columns that are terms as they stand, with their positions."""
+        alone = ((columns.term.factors[0], columns.start) for columns in self.layout if len(columns.parts) == 1)
+        return {one.column: start for one, start in alone if one.transform == "none" and one.column not in self.levels}
+
+    @cached_property
+    def _composed(self) -> list[TermColumns]:
+        plain = set(self._plain_numbers.values())
+        return [columns for columns in self.layout if columns.size and columns.start not in plain]
+
     def encode(self, frame: Frame, centres: Array | None = None) -> Matrix:
         """The block's matrix, less `centres` in its dense columns."""
         shifts = [0.0] * self.width if centres is None else centres.tolist()
         dense, coded = np.empty((len(self.dense_positions), len(frame))), []
         dense[: self.intercept] = 1
-        for columns in self.layout:
+        # Threads take turns at the interpreter, so the commonest columns spend as little time in it as they can.
+        for name, position in self._plain_numbers.items():
+            np.subtract(frame.values[name], shifts[position], dense[self._dense_row[position]])
+        for columns in self._composed:
             codes = columns.cell_codes(frame)
             for positions, values in zip(columns.grid, self._products(columns, frame), strict=True):
                 if codes is not None and not self._is_dense(columns):

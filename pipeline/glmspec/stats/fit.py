@@ -182,7 +182,11 @@ class Fit:
 
     @cached_property
     def pearson_chi2(self) -> float:
-        return self.deviance if self.likelihood.linear else self.total(lambda block: block.squared_pearson)
+        if self.likelihood.linear:
+            return self.deviance
+        # The solver's sum is from before its last step, which among many rows is too short to show.
+        known = self.model.sample.large and not self.on_boundary and math.isfinite(self.point.pearson)
+        return self.point.pearson if known else self.total(lambda block: block.squared_pearson)
 
     @property
     def dispersion(self) -> float:

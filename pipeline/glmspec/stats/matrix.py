@@ -27,20 +27,34 @@ class Coded:
     def pick(self, coefficients: Array) -> Array:
         own = coefficients[..., self.positions]
         padded = np.concatenate([own, np.zeros((*own.shape[:-1], 1))], axis=-1)
-        return self.scaled(padded.take(self.codes, axis=-1))
+        if own.ndim == 2:
+            # Copying each level's numbers together is several times as fast as one at a time.
+            return self.scaled(np.ascontiguousarray(padded.T).take(self.codes, axis=0).T)
+        return self.scaled(padded.take(self.codes))
 
     def sums(self, by: Array) -> Array:
         """Per column, the sum of `by`, or of each of its rows."""
-        size = len(self.positions)
         if by.ndim == 2:
-            return np.array([self.sums(row) for row in by]).reshape(len(by), size)
-        return np.bincount(self.codes, self.scaled(by), size + 1)[:size]
+            return self.weighted_sums(by, np.ones(len(self.codes)))
+        return np.bincount(self.codes, self.scaled(by), len(self.positions) + 1)[:-1]
+
+    def weighted_sums(self, by: Array, weights: Array) -> Array:
+        """Of each row of `by`, which is fastest in Fortran order."""
+        from scipy.sparse import csc_array
+
+        shape = (len(self.positions) + 1, len(self.codes))
+        return (csc_array((self.scaled(weights), self.codes, np.arange(shape[1] + 1)), shape) @ by.T)[:-1].T
+
+    def cells(self, other: Coded) -> Array:
+        """Each row's place in the flattened table of both codes."""
+        cells = self.codes * (len(other.positions) + 1)
+        cells += other.codes
+        return cells
 
     def cross(self, other: Coded, weights: Array) -> Array:
         shape = (len(self.positions) + 1, len(other.positions) + 1)
-        cells = self.codes * shape[1]
-        cells += other.codes
-        return np.bincount(cells, other.scaled(self.scaled(weights)), shape[0] * shape[1]).reshape(shape)[:-1, :-1]
+        sums = np.bincount(self.cells(other), other.scaled(self.scaled(weights)), shape[0] * shape[1])
+        return sums.reshape(shape)[:-1, :-1]
 
 
 @dataclass(frozen=True)
@@ -57,9 +71,14 @@ class Matrix:
         if not self.coded:
             return coefficients @ self.dense
         product = coefficients[..., self.positions] @ self.dense
-        for part in self.coded:
-            product += part.pick(coefficients)
+        product += self._picked(coefficients)
         return product
+
+    def _picked(self, coefficients: Array) -> Array:
+        picked = self.coded[0].pick(coefficients)
+        for part in self.coded[1:]:
+            picked += part.pick(coefficients)
+        return picked
 
     def sums(self, by: Array) -> Array:
         """Xᵀu, for one u or for each row of several."""
@@ -67,6 +86,7 @@ class Matrix:
             return by @ self.dense.T
         result = np.empty((*by.shape[:-1], self.width))
         result[..., self.positions] = by @ self.dense.T
+        by = np.asfortranarray(by)
         for part in self.coded:
             result[..., part.positions] = part.sums(by)
         return result
@@ -74,9 +94,9 @@ class Matrix:
     def gram_parts(self, weights: Array) -> list[Array]:
         """The pieces of XᵀWX that aren't zero by construction. They add across blocks; `assemble` joins them."""
         parts = [_dense_gram(self.dense, weights)]
-        weighted = self.dense * weights if self.coded else self.dense
+        by_row = np.asfortranarray(self.dense) if self.coded else self.dense
         for part in self.coded:
-            parts += [part.sums(weighted), part.sums(part.scaled(weights))]
+            parts += [part.weighted_sums(by_row, weights), part.sums(part.scaled(weights))]
         return parts + [left.cross(right, weights) for left, right in combinations(self.coded, 2)]
 
     def assemble(self, parts: list[Array]) -> Array:
@@ -99,20 +119,22 @@ class Matrix:
 
     def quadratic(self, inner: Array) -> Array:
         """xᵀ·inner·x for each row x."""
-        result = np.einsum("ij,ij->j", inner[np.ix_(self.positions, self.positions)] @ self.dense, self.dense)
+        products = inner[np.ix_(self.positions, self.positions)] @ self.dense
+        if self.coded:
+            products += self._picked(2 * inner[self.positions])
+        result = np.einsum("ij,ij->j", products, self.dense)
         for part in self.coded:
-            result += 2 * np.einsum("ij,ij->j", part.pick(inner[self.positions]), self.dense)
             result += part.scaled(part.pick(np.diagonal(inner)))
         for left, right in combinations(self.coded, 2):
-            cells = np.pad(inner[np.ix_(left.positions, right.positions)], (0, 1))
-            result += 2 * left.scaled(right.scaled(cells[left.codes, right.codes]))
+            table = np.pad(2 * inner[np.ix_(left.positions, right.positions)], (0, 1))
+            result += left.scaled(right.scaled(table.take(left.cells(right))))
         return result
 
     def grouped_sums(self, by: Array, groups: Array, count: int) -> Array:
         """Xᵀu within each of `count` groups of rows."""
         grouping = Coded(np.arange(count), groups, None)
         result = np.empty((count, self.width))
-        result[:, self.positions] = grouping.sums(self.dense * by).T
+        result[:, self.positions] = grouping.weighted_sums(self.dense, by).T
         for part in self.coded:
             result[:, part.positions] = grouping.cross(part, by)
         return result

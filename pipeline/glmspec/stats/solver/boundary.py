@@ -6,7 +6,7 @@ import math
 from dataclasses import replace
 
 from glmspec.stats.solver.deviance import Barrier, Deviance
-from glmspec.stats.solver.newton import Descent, Point, minimise
+from glmspec.stats.solver.newton import CONVERGED, STALLED, Descent, Point, minimise
 
 STRENGTHS = (1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-7, 1e-9, 1e-11)
 # Plain steps that hit the edge this often are creeping along it.
@@ -16,7 +16,8 @@ MOST_BLOCKED = 4
 def descend(objective: Deviance, start: Point, reach: float) -> tuple[Descent, bool]:
     """The way to the maximum, and whether it lies on the edge. `reach` is a typical distance of η from the edge."""
     if not objective.likelihood.bounded:
-        return minimise(objective, start), False
+        # The last step is taken anyway, so among many rows another pass would only move a standard error's 7th digit.
+        return minimise(objective, start, STALLED if objective.costly else CONVERGED), False
     plain = minimise(objective, start, most_blocked=MOST_BLOCKED)
     if plain.converged and plain.point.gap > 1e-5 * reach:
         return plain, False

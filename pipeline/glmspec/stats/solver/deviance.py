@@ -51,16 +51,17 @@ class Deviance:
         sums, (gap, least_residual) = self.blocks.reduce(
             lambda block: _one_block(*block, padded, likelihood, barrier, observed, informed), _combine
         )
-        if sums is None or not np.isfinite(sums[0] + sums[2].sum()):
+        if sums is None or not np.isfinite(sums[0] + sums[3].sum()):
             return Point(beta, math.inf, beta, None, gap=gap)
-        value, size, score, parts = sums
+        value, size, pearson, score, parts = sums
         scale = (
             max(value / max(self.n, 1), self.least_scale, 1e-28 * size) if likelihood.family.free_dispersion else 1.0
         )
         # Rounding in η shows in the value through the score, and in the deviance's own cancelling terms.
         noise = 1e-14 * (abs(value) + math.sqrt(abs(value) * size)) + (1e-29 if likelihood.linear else 1e-15) * size
         information = self.basis.assemble(parts) if informed else None
-        return Point(beta, float(value), self.basis.select(score), information, scale, noise, gap, least_residual)
+        score = self.basis.select(score)
+        return Point(beta, float(value), score, information, scale, noise, gap, least_residual, float(pearson))
 
     def safe_information(self, beta: Array) -> Array:
         information = replace(self, observed=False).at(beta).information
@@ -87,13 +88,15 @@ def _one_block(
     deviance, score, information = likelihood.terms(rows.y, eta, observed)
     value, score, information = weight @ deviance, weight * score, weight * information
     size = np.abs(information) @ (eta * eta + (not likelihood.link.has_units))
-    least_residual = (score * score / information).min(initial=math.inf) if likelihood.can_separate else math.inf
+    residuals = score * score / information
+    least_residual = residuals.min(initial=math.inf) if likelihood.can_separate else math.inf
+    pearson = residuals.sum() if likelihood.canonical or not observed else math.nan
     if barrier:
         for side, distance in gaps:
             height, push, stiffness = barrier.terms(distance)
             value, score, information = value + height.sum(), score + side * push, information + stiffness
     parts = matrix.gram_parts(information) if informed else []
-    return (value, size, matrix.sums(score), parts), np.array([gap, least_residual])
+    return (value, size, pearson, matrix.sums(score), parts), np.array([gap, least_residual])
 
 
 def edge_gaps(likelihood: Likelihood, eta: Array) -> list[tuple[int, Array]]:

@@ -54,6 +54,8 @@ def fit_model(model: Model, guess: Mapping[str, float] | None = None) -> Fit:
         return _firth_fit(model, objective, [first, *islice(points, 1)])
     reach = start.reach(likelihood, centre)
     descent, on_edge = _highest_peak(objective, first, points, reach)
+    if costly and likelihood.can_separate and not (on_edge or descent.drifting or disproved(descent)):
+        descent = minimise(objective, descent.point)
     if likelihood.can_separate and not disproved(descent):
         if separation := find_separation(objective, model.sample, descent):
             limit = fit_model(replace(model, sample=separation.remaining))
@@ -100,8 +102,8 @@ def _valid_starts(
     objective: Deviance, sample: Sample, centre: float, guess: Mapping[str, float] | None
 ) -> Iterator[Point]:
     found, beta, reach = False, np.zeros(objective.basis.rank), start.reach(objective.likelihood, centre)
-    for beta in _starts(objective, sample, centre, guess):
-        point = objective.at(beta)
+    for point in _starts(objective, sample, centre, guess):
+        beta = point.beta
         # A start on the edge itself, as a group of zeros gives, would leave no room for a first step.
         if math.isfinite(point.value) and (math.isinf(point.gap) or point.gap > 1e-6 * reach):
             found = True
@@ -110,17 +112,23 @@ def _valid_starts(
         yield moved
 
 
-def _starts(objective: Deviance, sample: Sample, centre: float, guess: Mapping[str, float] | None) -> Iterator[Array]:
-    basis = objective.basis
+def _starts(objective: Deviance, sample: Sample, centre: float, guess: Mapping[str, float] | None) -> Iterator[Point]:
+    basis, saves = objective.basis, objective.costly and not objective.likelihood.linear
     if guess:
-        yield basis.from_design(np.array([guess.get(name, 0.0) for name in basis.design.names]))
+        yield objective.at(basis.from_design(np.array([guess.get(name, 0.0) for name in basis.design.names])))
     if sample.large and basis.rank < sample.thinned.stored_rows / 50 and objective.likelihood.concave:
         few = replace(objective, blocks=basis.encoded(sample.thinned), n=sample.thinned.n, costly=False)
         for point in islice(_valid_starts(few, sample.thinned, centre, None), 1):
             # Stopping early keeps a level that is separated among these few rows from running off.
             descent = minimise(few, point, tolerance=1.0, most_blocked=boundary.MOST_BLOCKED)
-            yield descent.point.beta + descent.step
-    yield from start.starts(objective, centre)
+            beta, information = descent.point.beta + descent.step, descent.point.information
+            # With few coefficients these rows tell the information well enough for the first step on all rows.
+            if information is not None and basis.rank**2 < sample.thinned.stored_rows and saves:
+                scaled = information * (sample.total_weight / sample.thinned.total_weight)
+                yield replace(objective.at(beta, near=True), rough_information=scaled)
+            else:
+                yield objective.at(beta)
+    yield from map(objective.at, start.starts(objective, centre))
 
 
 def _with_best_theta(

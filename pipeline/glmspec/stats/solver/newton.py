@@ -32,6 +32,10 @@ class Point:
     # The distance from η to the edge of its range, and the least squared Pearson residual.
     gap: float = math.inf
     least_residual: float = 0.0
+    # Pearson's statistic, where the pass that found this point gave it for free.
+    pearson: float = math.nan
+    # Stands in for a missing information, for one step.
+    rough_information: Array | None = None
 
 
 class Objective(Protocol):
@@ -63,7 +67,7 @@ def minimise(
 ) -> Descent:
     """The rows of `fixed` are combinations of β that keep their starting values."""
     step, decrement, previous, previous_step = np.zeros_like(point.beta), math.inf, math.inf, None
-    information = point.information
+    information = point.rough_information if point.information is None else point.information
     for _ in range(MOST_STEPS):
         lower = None if information is None else cholesky.factor(information)
         if lower is None:
@@ -101,7 +105,8 @@ def _line_search(
 ) -> tuple[Point | None, bool]:
     """The next point, and whether the full step left the valid range."""
     length, blocked = 1.0, False
-    near = 1e-7 * tolerance / CONVERGED < decrement / point.scale < 1
+    # The information is worth its cost while far away, and at the point that is likely to be the last.
+    near = max(1e-7, 1e6 * tolerance) < decrement / point.scale < len(step) and point.rough_information is None
     for halvings in range(60):
         trial = objective.at(point.beta + length * step, near)
         if trial.value <= point.value - 0.1 * length * decrement + point.noise:
