@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 from glmspec.rows.workers import in_threads
 
 # Small enough for a block to stay in the processor's cache, large enough to hide Python's overhead.
-BLOCK_ROWS = 16_384
+BLOCK_ROWS = 32_768
 
 Block = TypeVar("Block")
 Answer = TypeVar("Answer")

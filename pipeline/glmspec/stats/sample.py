@@ -13,7 +13,7 @@ from glmspec.rows.blocks import BLOCK_ROWS, Blocks, MemoryBlocks
 from glmspec.rows.table import Array, Frame, stack
 
 # A thinned sample of this size gives a start that saves several passes over all rows.
-THINNED_ROWS = 2 * BLOCK_ROWS
+THINNED_ROWS = BLOCK_ROWS
 
 
 @dataclass(frozen=True)

@@ -19,8 +19,8 @@ from glmspec.errors import Place
 from glmspec.rows.blocks import BLOCK_ROWS
 
 # Small row groups are read together, until they have this many rows.
-PARTITION_ROWS = 16 * BLOCK_ROWS
-BATCH_ROWS = 4 * BLOCK_ROWS
+PARTITION_ROWS = 8 * BLOCK_ROWS
+BATCH_ROWS = 2 * BLOCK_ROWS
 
 
 def open_file(path: Path, name: str, request: Request) -> Opened:

@@ -10,7 +10,6 @@ from itertools import islice
 import numpy as np
 
 from glmspec.errors import FitError, Problem
-from glmspec.rows.table import Array
 from glmspec.stats import cholesky
 from glmspec.stats.basis import find_basis
 from glmspec.stats.families import NegativeBinomial, Poisson
