@@ -16,6 +16,7 @@ from glmspec.errors import FitError, Problem
 from glmspec.rows.blocks import Blocks
 from glmspec.rows.table import Array, Frame
 from glmspec.stats import cholesky
+from glmspec.stats.bordered import Bordered
 from glmspec.stats.design import Design
 from glmspec.stats.matrix import Matrix
 from glmspec.stats.sample import Rows, Sample
@@ -139,7 +140,7 @@ def centred(design: Design, sample: Sample) -> Basis:
 
 def find_basis(design: Design, sample: Sample) -> tuple[Basis, Encoded]:
     basis = centred(design, sample)
-    if sample.large:
+    if sample.large and design.width < sample.thinned.stored_rows / 10:
         # Columns that are independent on some rows are independent on all.
         trial, _ = _refine(basis, sample.thinned)
         if not trial.aliased.any():
@@ -159,7 +160,11 @@ def _refine(basis: Basis, sample: Sample) -> tuple[Basis, Encoded]:
         open_columns = np.flatnonzero(~aliased)
         own = gram if basis.width == len(open_columns) else gram[np.ix_(places[open_columns], places[open_columns])]
         squares = np.diagonal(own)
-        lower, kept, residuals = cholesky.in_order(own, np.maximum(SOUND_SHARE * squares, floors[open_columns]))
+        least = np.maximum(SOUND_SHARE * squares, floors[open_columns])
+        # A column keeps at least as much beside the earlier ones as beside all others.
+        if (bordered := Bordered.of(own)) and (least * bordered.inverse_diagonal() < 1).all():
+            break
+        lower, kept, residuals = cholesky.in_order(own, least)
         if kept.all():
             break
         doubtful = open_columns[~kept]
@@ -192,4 +197,5 @@ def _mean_products(basis: Basis, sample: Sample) -> tuple[Encoded, Array]:
     gram = basis.joined(parts)
     if not np.isfinite(np.diagonal(gram)).all():
         raise FitError(Problem("A term's values are too large to compute with.", "Rescale its column with `derive`."))
-    return blocks, gram / max(sample.stored_rows, 1)
+    gram /= max(sample.stored_rows, 1)
+    return blocks, gram

@@ -14,6 +14,7 @@ from glmspec.rows.blocks import Blocks
 from glmspec.rows.table import Array, Frame
 from glmspec.stats import cholesky
 from glmspec.stats.basis import Basis
+from glmspec.stats.bordered import Bordered
 from glmspec.stats.design import Design
 from glmspec.stats.family import Family
 from glmspec.stats.likelihood import Likelihood, RowTerms
@@ -233,7 +234,8 @@ class Fit:
 
     def leverage(self) -> Callable[[FittedRows], Array]:
         """Gives each observation's hat value. The function holds no rows."""
-        inverse = self.basis.pad_square(self.root @ self.root.T)
+        bordered = Bordered.of(self.working_information)
+        inverse = self.basis.pad_square(bordered.inverse() if bordered else self.root @ self.root.T)
         return lambda block: block.rows.prior * block.terms.information * block.matrix.quadratic(inverse)
 
     def information(self, observed: bool = False) -> Array:

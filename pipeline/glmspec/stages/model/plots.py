@@ -10,6 +10,7 @@ from glmspec.stages.model.estimates import Record
 from glmspec.stages.model.job import Job
 from glmspec.stages.model.used import Used
 from glmspec.stats.checks import residuals
+from glmspec.stats.checks.discrimination import Ranking
 from glmspec.stats.checks.influence import Influence, cooks_distances, cooks_scale
 from glmspec.stats.inference.marginal import marginal_rows
 from glmspec.stats.inference.uncertainty import Uncertainty
@@ -40,6 +41,12 @@ def residual_plots(job: Job, uncertainty: Uncertainty, found: Influence, places:
             "labels": places + [None] * (len(found.rows) - len(places) + int(others.sum())),
         },
     }
+
+
+def discrimination_plots(job: Job, used: Used, ranking: Ranking | None) -> Record:
+    if not ranking or not 0 < used.sample.mean_response < 1:
+        return {}
+    return {"calibration": ranking.calibration(job.level), "roc": dict(zip(("fpr", "tpr"), ranking.roc(), strict=True))}
 
 
 def effect_plots(job: Job, used: Used, uncertainty: Uncertainty) -> list[Record]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Protocol
 
@@ -10,6 +11,7 @@ import numpy as np
 
 from glmspec.rows.table import Array
 from glmspec.stats import cholesky
+from glmspec.stats.bordered import solve
 
 # The decrement is the squared length of the remaining step in standard errors, so no unit enters these.
 CONVERGED = 1e-16
@@ -69,14 +71,13 @@ def minimise(
     step, decrement, previous, previous_step = np.zeros_like(point.beta), math.inf, math.inf, None
     information = point.rough_information if point.information is None else point.information
     for _ in range(MOST_STEPS):
-        lower = None if information is None else cholesky.factor(information)
-        if lower is None:
+        direction = None if information is None else _direction(information, point.score, fixed, cholesky.factor)
+        if direction is None:
             information = objective.safe_information(point.beta)
-            lower = cholesky.damped_factor(information)
-        if lower is None or information is None:
+            direction = _direction(information, point.score, fixed, cholesky.damped_factor)
+        if direction is None or information is None:
             break
-        step = _direction(lower, point.score, fixed)
-        decrement = float(step @ point.score)
+        step, decrement = direction, float(direction @ point.score)
         slow = decrement > 0.1 * previous
         if decrement <= tolerance * point.scale or (slow and decrement <= max(stalled * point.scale, point.noise)):
             long = previous_step is not None and np.abs(step).sum() > 0.3 * np.abs(previous_step).sum()
@@ -90,9 +91,14 @@ def minimise(
     return Descent(point, step, decrement, False)
 
 
-def _direction(lower: Array, score: Array, fixed: Array | None) -> Array:
+def _direction(
+    information: Array, score: Array, fixed: Array | None, factor: Callable[[Array], Array | None]
+) -> Array | None:
     if fixed is None:
-        return cholesky.solve(lower, score)
+        return solve(information, score, factor)
+    lower = factor(information)
+    if lower is None:
+        return None
     held, _ = np.linalg.qr(cholesky.forward(lower, fixed.T))
     whitened = cholesky.forward(lower, score)
     for _ in range(2):  # The second projection removes what rounding left of a large score.

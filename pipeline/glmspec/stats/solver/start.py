@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from glmspec.rows.table import Array
-from glmspec.stats import cholesky
+from glmspec.stats import bordered, cholesky
 from glmspec.stats.fit import Model
 from glmspec.stats.likelihood import Likelihood
 from glmspec.stats.matrix import Matrix
@@ -67,8 +67,8 @@ def _regress(objective: Deviance, centre: float, pull: float) -> Array:
         return matrix.sums(rows.weight * target), matrix.gram_parts(rows.weight * information)
 
     right, parts = objective.blocks.reduce(sums)
-    lower = cholesky.damped_factor(basis.assemble(parts))
-    return np.zeros(basis.rank) if lower is None else cholesky.solve(lower, basis.select(right))
+    beta = bordered.solve(basis.assemble(parts), basis.select(right), cholesky.damped_factor)
+    return np.zeros(basis.rank) if beta is None else beta
 
 
 def scattered(objective: Deviance, point: Point) -> Iterator[Point]:
