@@ -90,7 +90,7 @@ def test_reads_like_the_clean_file(load, form):
         ("y;x\n1;1,5\n2;2,5\n3;2.25\n", ["d.csv:4", "decimal mark"]),
         ("y,x\n1,Löss\n".encode() + "2,Löss\n".encode("cp1252"), ["d.csv:3", "encoding"]),
         ("y,x\n1,2\n".encode("utf-16-le"), ["encoding"]),
-        (gzip.compress(b"y,x\n1,2\n" * 99)[:-12], ["d.csv", "complete"]),
+        (gzip.compress(b"y,x\n1,2\n" * 99, mtime=0)[:-12], ["d.csv", "complete"]),
         ("x\n" + "1\n" * 9 + "9\n", ["d.csv:11", "sum"]),
         ("y\t\tx\n1\t\t2\n3333\t4\n5\t\t6\n", ["d.csv:3", "one separator"]),
         ("n,y,x\na,1,2\na,3,4\na total,4,6\nb,1,1\nb,2,7\nb total,3,8\n", ["d.csv:4", "subtotal"]),
