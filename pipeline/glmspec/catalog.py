@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import pkgutil
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,8 @@ class Entry:
 
 @dataclass(frozen=True)
 class LinkEntry(Entry):
+    # The left side of the model's equation, with {0} for the mean.
+    formula: str
     for_probabilities: bool = False
     takes_exposure: bool = False
     gives_ratios: bool = False
@@ -39,6 +41,9 @@ class FamilyEntry(Entry):
 
 @dataclass(frozen=True)
 class CriterionEntry(Entry):
+    # What its score is, and the key of the work that the methods paragraph cites for it.
+    kind: Literal["information", "cp", "error", "test"]
+    reference: str | None = None
     # The first search is the default.
     searches: tuple[str, ...] = ("exhaustive", "forward", "backward", "stepwise")
     # Keys of `selection` that only this criterion understands.
@@ -50,15 +55,21 @@ class CriterionEntry(Entry):
 
 
 LINKS = {
-    "identity": LinkEntry("links:Identity", "effects add to the mean"),
-    "log": LinkEntry("links:Log", "effects multiply the mean", takes_exposure=True, gives_ratios=True),
-    "logit": LinkEntry("links:Logit", "effects multiply the odds", for_probabilities=True, gives_ratios=True),
-    "probit": LinkEntry("links:Probit", "a threshold on a normal scale", for_probabilities=True),
-    "cloglog": LinkEntry("links:Cloglog", "effects multiply a hazard", for_probabilities=True, takes_exposure=True),
-    "cauchit": LinkEntry("links:Cauchit", "a threshold on a heavy-tailed scale", for_probabilities=True),
-    "inverse": LinkEntry("links:Inverse", "effects add to 1 / mean"),
-    "inverse_squared": LinkEntry("links:InverseSquared", "effects add to 1 / mean²"),
-    "sqrt": LinkEntry("links:Sqrt", "effects add to the square root of the mean"),
+    "identity": LinkEntry("links:Identity", "effects add to the mean", "{0}"),
+    "log": LinkEntry("links:Log", "effects multiply the mean", "log({0})", takes_exposure=True, gives_ratios=True),
+    "logit": LinkEntry(
+        "links:Logit", "effects multiply the odds", "log({0} / (1 − {0}))", for_probabilities=True, gives_ratios=True
+    ),
+    "probit": LinkEntry("links:Probit", "a threshold on a normal scale", "Φ⁻¹({0})", for_probabilities=True),
+    "cloglog": LinkEntry(
+        "links:Cloglog", "effects multiply a hazard", "log(−log(1 − {0}))", for_probabilities=True, takes_exposure=True
+    ),
+    "cauchit": LinkEntry(
+        "links:Cauchit", "a threshold on a heavy-tailed scale", "tan(π ({0} − ½))", for_probabilities=True
+    ),
+    "inverse": LinkEntry("links:Inverse", "effects add to 1 / mean", "1 / {0}"),
+    "inverse_squared": LinkEntry("links:InverseSquared", "effects add to 1 / mean²", "1 / {0}²"),
+    "sqrt": LinkEntry("links:Sqrt", "effects add to the square root of the mean", "√{0}"),
 }
 
 FAMILIES = {
@@ -107,17 +118,59 @@ VARIANCES = {
 
 _COUNTS = ("poisson", "binomial", "quasipoisson", "quasibinomial")
 CRITERIA = {
-    "cp": CriterionEntry("selection.information:cp", "Mallows' Cp", families=("gaussian",), needs_identity_link=True),
-    "aic": CriterionEntry("selection.information:aic", "Akaike's information criterion", needs_likelihood=True),
-    "aicc": CriterionEntry("selection.information:aicc", "AIC corrected for small samples", needs_likelihood=True),
-    "bic": CriterionEntry("selection.information:bic", "the Bayesian information criterion", needs_likelihood=True),
-    "qaic": CriterionEntry("selection.information:qaic", "AIC for overdispersed counts", families=_COUNTS),
-    "qaicc": CriterionEntry("selection.information:qaicc", "QAIC corrected for small samples", families=_COUNTS),
-    "cv": CriterionEntry("selection.validation:cross_validation", "cross-validation", keys=("folds", "loss")),
-    "holdout": CriterionEntry("selection.validation:holdout", "the error on held-back rows", keys=("holdout", "loss")),
+    "cp": CriterionEntry(
+        "selection.information:cp",
+        "Mallows' Cp",
+        "cp",
+        "Mallows, 1973",
+        families=("gaussian",),
+        needs_identity_link=True,
+    ),
+    "aic": CriterionEntry(
+        "selection.information:aic",
+        "Akaike's information criterion",
+        "information",
+        "Akaike, 1974",
+        needs_likelihood=True,
+    ),
+    "aicc": CriterionEntry(
+        "selection.information:aicc",
+        "AIC corrected for small samples",
+        "information",
+        "Hurvich & Tsai, 1989",
+        needs_likelihood=True,
+    ),
+    "bic": CriterionEntry(
+        "selection.information:bic",
+        "the Bayesian information criterion",
+        "information",
+        "Schwarz, 1978",
+        needs_likelihood=True,
+    ),
+    "qaic": CriterionEntry(
+        "selection.information:qaic",
+        "AIC for overdispersed counts",
+        "information",
+        "Burnham & Anderson, 2002",
+        families=_COUNTS,
+    ),
+    "qaicc": CriterionEntry(
+        "selection.information:qaicc",
+        "QAIC corrected for small samples",
+        "information",
+        "Burnham & Anderson, 2002",
+        families=_COUNTS,
+    ),
+    "cv": CriterionEntry(
+        "selection.validation:cross_validation", "cross-validation", "error", "Stone, 1974", keys=("folds", "loss")
+    ),
+    "holdout": CriterionEntry(
+        "selection.validation:holdout", "the error on held-back rows", "error", keys=("holdout", "loss")
+    ),
     "lr": CriterionEntry(
         "selection.testing:likelihood_ratio",
         "likelihood-ratio or F tests",
+        "test",
         searches=("backward", "forward", "stepwise"),
         keys=("alpha",),
     ),

@@ -4,23 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from glmspec.catalog import LINKS
 from glmspec.report.document import Block, Equation, Facts, Paragraph
 from glmspec.report.sections.context import Record, capitalised, sentences
 from glmspec.report.sections.fitted import Fitted
 from glmspec.report.sections.labels import INTERCEPT, TIMES
 from glmspec.report.text import Text, sup
 
-LEFT_SIDES = {
-    "identity": "{0}",
-    "log": "log({0})",
-    "logit": "log({0} / (1 − {0}))",
-    "probit": "Φ⁻¹({0})",
-    "cloglog": "log(−log(1 − {0}))",
-    "cauchit": "tan(π ({0} − ½))",
-    "inverse": "1 / {0}",
-    "inverse_squared": "1 / {0}²",
-    "sqrt": "√{0}",
-}
 MOST_WRITTEN_OUT = 24
 DIGITS = 4
 
@@ -37,7 +27,7 @@ def model_in_words(model: Fitted) -> list[Block]:
         say("equation.indicators") if written_out and model.details.get("categories") else "",
         say("equation.rounded" if written_out else "equation.symbols"),
     )
-    equation = Equation(LEFT_SIDES.get(model.result["link"], "g({0})").format(symbol), parts)
+    equation = Equation(LINKS[model.result["link"]].formula.format(symbol), parts)
     return [Facts(list(model_facts(model))), equation, Paragraph(legend, "note"), *power_law_blocks(model)]
 
 

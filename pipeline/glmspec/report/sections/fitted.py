@@ -6,6 +6,7 @@ from collections import Counter
 from functools import cached_property
 from typing import NamedTuple
 
+from glmspec.catalog import CRITERIA, CriterionEntry
 from glmspec.report.number_format import Maybe
 from glmspec.report.sections.cells import Triple, Writer, triple
 from glmspec.report.sections.context import Context, Record
@@ -50,6 +51,10 @@ class Fitted:
     def full(self) -> Fitted | None:
         full = self.result.get("full")
         return Fitted(self.context, self.name, full, f"{self.id}-full") if full else None
+
+    @property
+    def criterion(self) -> CriterionEntry:
+        return CRITERIA[self.result["selection"]["criterion"]]
 
     def trusted(self, key: str) -> Record:
         """A part of the result, corrected for overdispersion where that was found."""

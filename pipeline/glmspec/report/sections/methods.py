@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from glmspec.catalog import FAMILIES
+from glmspec.catalog import CRITERIA, FAMILIES
 from glmspec.report.document import Block, Items, Paragraph, Section
 from glmspec.report.sections.association import Crossed
 from glmspec.report.sections.context import Context, Record, sentences
@@ -12,7 +12,7 @@ from glmspec.report.sections.fitted import Fitted
 from glmspec.report.sections.groups import Groups
 from glmspec.report.sections.hypotheses import declared_tests
 from glmspec.report.sections.provenance import software
-from glmspec.report.sections.references import OF_CRITERIA, Citations
+from glmspec.report.sections.references import Citations
 from glmspec.report.sections.selection import procedure
 from glmspec.report.sections.stability import stability_of
 from glmspec.report.text import strong
@@ -76,7 +76,7 @@ def _rows(entry: Fitted | Groups, source: str) -> Iterator[str]:
 
 def _selection(model: Fitted, cite: Citations) -> Iterator[str]:
     say, selection = model.context.say, model.result["selection"]
-    yield procedure(model, cite(OF_CRITERIA.get(selection["criterion"])))
+    yield procedure(model, cite(model.criterion.reference))
     yield say("methods.post_selection")
     if selection.get("averaged"):
         yield say("methods.averaging", cite=cite("Burnham & Anderson, 2002"))
@@ -180,7 +180,7 @@ def _table(table: Crossed, cite: Citations) -> Iterator[str]:
     if selection := result.get("selection"):
         criterion = selection["criterion"]
         yield say(
-            "methods.table_selection", criterion=say(f"criteria.{criterion}.name") + cite(OF_CRITERIA.get(criterion))
+            "methods.table_selection", criterion=say(f"criteria.{criterion}.name") + cite(CRITERIA[criterion].reference)
         )
     fits = [result["independence"], *(result.get("models") or {}).values(), *([selection] if selection else [])]
     yield say("methods.simulated") if any("simulated_p_value" in fit for fit in fits) else ""

@@ -16,7 +16,6 @@ MOST_MODELS = 32
 MOST_ABREAST, FEW_TERMS = 10, 5
 # Information criteria that differ by less than this give no real reason to prefer one model.
 CLOSE = 2
-INFORMATION_CRITERIA = ("aic", "aicc", "bic", "qaic", "qaicc")
 IN_MODEL = "●"
 
 
@@ -26,7 +25,7 @@ def score_name(model: Fitted) -> str:
 
 def score_cell(model: Fitted, score: Maybe) -> Cell:
     numbers = model.context.numbers
-    if model.result["selection"]["criterion"] in ("cv", "holdout"):
+    if model.criterion.kind == "error":
         return Cell(numbers.number(score, 4), [score])
     return Cell(numbers.fixed(score, 1 if score is not None and abs(score) >= 100 else 2), [score])
 
@@ -66,9 +65,9 @@ def _mark(present: bool) -> Cell:
 
 
 def _scores(model: Fitted, ranked: list[Record]) -> dict[str, list[Cell]]:
-    say, numbers, criterion = model.context.say, model.context.numbers, model.result["selection"]["criterion"]
+    say, numbers = model.context.say, model.context.numbers
     formats: dict[str, Callable[[Maybe], str]] = {"n_coefficients": numbers.count}
-    if criterion in INFORMATION_CRITERIA:
+    if model.criterion.kind == "information":
         formats["delta"] = numbers.statistic
     formats["weight"] = numbers.percent
     formats |= {"std_error": lambda value: numbers.number(value, 2), "prediction_error": numbers.number}
@@ -82,7 +81,7 @@ def _scores(model: Fitted, ranked: list[Record]) -> dict[str, list[Cell]]:
 def _closeness(model: Fitted, ranked: list[Record]) -> list[Block]:
     """How many other models are about as good."""
     say, best = model.context.say, ranked[0]
-    by_error = model.result["selection"]["criterion"] in ("cv", "holdout")
+    by_error = model.criterion.kind == "error"
     margin = best.get("std_error") if by_error else CLOSE
     if len(ranked) < 2 or margin is None or best["score"] is None:
         return []

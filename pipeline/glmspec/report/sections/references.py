@@ -83,15 +83,6 @@ WORKS = {
         "61, 439–447",
     ),
 }
-OF_CRITERIA = {
-    "aic": "Akaike, 1974",
-    "aicc": "Hurvich & Tsai, 1989",
-    "bic": "Schwarz, 1978",
-    "cp": "Mallows, 1973",
-    "qaic": "Burnham & Anderson, 2002",
-    "qaicc": "Burnham & Anderson, 2002",
-    "cv": "Stone, 1974",
-}
 
 
 class Citations:

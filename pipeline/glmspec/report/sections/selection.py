@@ -56,7 +56,7 @@ def procedure(model: Fitted, citation: str = "") -> str:
         parts.append(say("selection.new_sample", count=details["held_back"], name=say.quoted(details["holdout"])))
     elif criterion == "holdout":
         parts.append(say("selection.held_back", count=details["held_back"], share=numbers.level(details["holdout"])))
-    if criterion in ("cv", "holdout"):
+    if model.criterion.kind == "error":
         by_likelihood = details["loss"] == "deviance" and model.details.get("theta_estimated")
         parts.append(say("selection.loss", loss=say(f"losses.{'likelihood' if by_likelihood else details['loss']}")))
     if details.get("c_hat") is not None:
@@ -68,7 +68,9 @@ def selection_blocks(model: Fitted) -> list[Block]:
     context, say, selection = model.context, model.context.say, model.result.get("selection")
     if not selection:
         return []
-    ignores_spread = model.has_finding("overdispersion") and selection["criterion"] in ("aic", "aicc", "bic", "lr")
+    ignores_spread = model.has_finding("overdispersion") and (
+        model.criterion.needs_likelihood or model.criterion.kind == "test"
+    )
     reading = sentences(
         say(f"criteria.{selection['criterion']}.meaning"),
         outcome(model),
