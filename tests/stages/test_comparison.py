@@ -89,3 +89,12 @@ def test_a_test_between_overdispersed_models_is_flagged_even_if_neither_is_best(
     result = compare(sample(), small=SPREAD | SMALL, large=SPREAD | LARGE, wider=NEGATIVE_BINOMIAL | LARGE)
     assert result["best"] == "wider"
     assert codes(result) == ["overdispersion"]
+
+
+def test_overdispersed_models_are_also_ranked_by_qaic_and_tested_by_f():
+    """-2 * logLik / c + 2 * (k + 1), with the larger glm's Pearson dispersion c; anova of the quasipoisson fits"""
+    result = compare(sample(), small=SPREAD | LARGE, large=SPREAD | {"covariates": ["x", "a", "w"]})
+    assert [result["best"], result["corrected"]] == ["large", close({"best": "small", "dispersion": 3.491707})]
+    small, large = (model["corrected"] for model in result["models"].values())
+    assert [small["qaic"], large["qaic"]] == close([198.879368, 199.213947])
+    assert pick(large["test"], "kind", "statistic", "p_value") == close(["f", 1.66542, 0.19946], rel=1e-4)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import pairwise
 
 import numpy as np
@@ -39,6 +39,10 @@ class Entrant:
     def plan(self) -> Plan:
         return self.job.plan
 
+    @cached_property
+    def overdispersion(self) -> list[Finding]:
+        return overdispersion(self.job, self.used, self.fit)[1]
+
     def same_data(self, other: Entrant) -> bool:
         """Whether both read the response, its weights and its offset alike."""
         ours, theirs = (
@@ -65,8 +69,13 @@ def run(task: Task) -> Output:
             kl = (0.0 if entrant is best else _divergence(best, entrant)) if comparable else None
             records[entrant.plan.name] |= {"delta_aic": score - scores.min(), "weight": weight, "kl": kl}
     for before, entrant in pairwise(entrants):
-        records[entrant.plan.name]["test"] = _test(before, entrant)
+        record = records[entrant.plan.name]
+        record["test"] = _test(before, entrant, Uncertainty.of(entrant.fit, entrant.plan.errors))
+        if record["test"] and entrant.overdispersion and not entrant.plan.errors.robust:
+            record["corrected"] = {"test": _test(before, entrant, Uncertainty.overdispersed(entrant.fit))}
     result = {"best": best and best.plan.name, "n": entrants[0].fit.n, "models": records}
+    if best and best.overdispersion and len(ranked) > 1 and all(one.fit.family == best.fit.family for one in ranked):
+        result["corrected"] = _rank_by_qaic(ranked, records)
     return Output(
         result | {"findings": _findings(best or entrants[-1], entrants, records), "details": {"jacobian": mixed_scales}}
     )
@@ -131,15 +140,26 @@ def _record(entrant: Entrant, mixed_scales: bool) -> Record:
     return record | dict.fromkeys(("delta_aic", "weight", "kl", "test"))
 
 
+def _rank_by_qaic(ranked: list[Entrant], records: Record) -> Record:
+    """Adds to the models' records. As in a selection, the largest model gives the dispersion."""
+    largest = max((one.fit for one in ranked if one.fit.df_residual), key=lambda fit: (fit.rank, fit.log_likelihood))
+    dispersion = Uncertainty.overdispersed(largest).dispersion
+    scores = np.array([-2 * one.fit.log_likelihood / dispersion + 2 * (one.fit.rank + 1) for one in ranked])
+    for entrant, score, weight in zip(ranked, scores, akaike_weights(scores), strict=True):
+        own = records[entrant.plan.name].setdefault("corrected", {})
+        own |= {"qaic": score, "delta_qaic": score - scores.min(), "weight": weight}
+    return {"best": ranked[scores.argmin()].plan.name, "dispersion": dispersion}
+
+
 def _divergence(best: Entrant, other: Entrant) -> float:
     return divergence(best.fit, other.fit, partial(offset_of, other.plan.keyed))
 
 
-def _test(smaller: Entrant, larger: Entrant) -> Record | None:
+def _test(smaller: Entrant, larger: Entrant, uncertainty: Uncertainty) -> Record | None:
     offsets = {(entrant.plan.spec.offset, entrant.plan.spec.exposure) for entrant in (smaller, larger)}
     if len(offsets) > 1 or not smaller.same_data(larger):
         return None
-    found: tuple[str, Test, bool] | None = nested_test(smaller.fit, Uncertainty.of(larger.fit, larger.plan.errors))
+    found: tuple[str, Test, bool] | None = nested_test(smaller.fit, uncertainty)
     if found is None:
         return None
     kind, test, on_boundary = found
@@ -151,5 +171,5 @@ def _findings(best: Entrant, entrants: list[Entrant], records: Record) -> list[F
     account = best.used.account
     dropped = [finding("rows_dropped", dropped=account.dropped, available=account.available, missing=account.missing)]
     tested = [best, *(entrant for entrant in entrants if records[entrant.plan.name]["test"])]
-    overdispersed = next(filter(None, (overdispersion(one.job, one.used, one.fit)[1] for one in tested)), [])
+    overdispersed = next(filter(None, (one.overdispersion for one in tested)), [])
     return dropped * bool(account.dropped) + fit_findings(best.job, best.fit) + overdispersed

@@ -165,3 +165,23 @@ def test_german(report):
 def test_a_contrasts_estimate_says_what_it_is_of(births, contrast, estimate):
     model = f'response: low, family: binomial, covariates: [smoke, lwt, race], tests: {{t: {{contrast: "{contrast}"}}}}'
     assert estimate in births(model).text()
+
+
+def test_an_interaction_is_told_level_by_level(report):
+    """glm(low ~ race / smoke, binomial)"""
+    made = report(BIRTHS.replace("checks: false, ", "") % "response: low, family: binomial, covariates: [smoke*race]")
+    assert "Where race is “white”: For “yes” compared with “no”, the odds of low were 5.76 times" in made.text()
+    assert made.rows("m-within-smoke_race")[:2] == [["race: white", ""], ["Smoking: yes vs no", "5.76 (1.78 to 18.6)"]]
+
+
+def test_a_comparison_of_overdispersed_models_is_told_by_qaic_and_f(report):
+    """anova(glm(Days ~ Eth, quasipoisson), glm(Days ~ Eth + Sex, quasipoisson), test = "F")"""
+    made = report("""
+        data: pupils.csv
+        models:
+          small: {response: Days, family: poisson, covariates: [Eth]}
+          big: {response: Days, family: poisson, covariates: [Eth, Sex]}
+        comparisons: {both: [small, big]}
+    """)
+    assert "“small” has the lowest QAIC" in made.text()
+    assert made.rows("both-tests") == [["big vs small", "F test", "1.14", "1", "0.29"]]

@@ -106,6 +106,9 @@ def reading_notes(model: Fitted, lines: list[Line]) -> list[str]:
 def caution_notes(model: Fitted) -> list[str]:
     say, statuses = model.context.say, {record["status"] for record in model.coefficients.values()}
     notes = [say(f"notes.{status}") for status in ("aliased", "infinite") if status in statuses]
+    unknown = any(record["status"] == "ok" and record["std_error"] is None for record in model.coefficients.values())
+    if unknown and model.details.get("cluster") and not model.has_finding("perfect_fit"):
+        notes.append(say("notes.one_cluster"))
     if model.corrected:
         notes.append(say("notes.corrected", dispersion=model.context.numbers.number(model.corrected["dispersion"])))
     if model.has_finding("post_selection"):

@@ -16,6 +16,7 @@ from glmspec.report.sections.predictions import predictions
 from glmspec.report.sections.risks import risks
 from glmspec.report.sections.scale import exposure_of
 from glmspec.report.sections.selection import outcome, selection_blocks
+from glmspec.report.sections.simple_effects import simple_effects
 from glmspec.report.sections.stability import at_a_glance, stability_blocks
 from glmspec.report.sections.statements import statements
 from glmspec.report.text import Text, strong
@@ -74,7 +75,7 @@ def model_details(model: Fitted, with_forest: bool = True) -> list[Block]:
     forest = forest_figure(model) if with_forest else []
     parts = {
         "model": model_in_words(model),
-        "estimates": [*estimates(model), *forest, *risks(model), *effect_plots(model)],
+        "estimates": [*estimates(model), *forest, *simple_effects(model), *risks(model), *effect_plots(model)],
         "selection": selection_blocks(model),
         "stability": stability_blocks(model),
         "tests": tests(model),
@@ -90,6 +91,7 @@ def group_details(model: Fitted) -> list[Block]:
     parts = {
         "estimates": [
             *estimates(model),
+            *simple_effects(model),
             *risks(model),
             *coefficient_table(model),
             *power_law_blocks(model),

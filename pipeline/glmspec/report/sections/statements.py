@@ -12,6 +12,7 @@ from glmspec.report.sections.lines import SMALL_RISE, amount, per_of, spans_doub
 # Ratios in this range are easier to grasp as "15% lower" than as "0.85 times as high".
 AS_PERCENT = (0.1, 1.5)
 MOST_LEVELS_SPELT_OUT = 2
+MOST_SIMPLE_EFFECTS = 3
 
 
 def statements(model: Fitted) -> Iterator[tuple[str, str]]:
@@ -20,10 +21,12 @@ def statements(model: Fitted) -> Iterator[tuple[str, str]]:
         term, factor = terms[0], terms[0]["factors"][0]
         if not model.stands_alone(term) or factor["transform"] in ("poly", "spline", "power"):
             yield _complex(model, terms)
-        elif factor["kind"] == "category":
-            yield model.labels.term(term), _category(model, term)
         else:
-            yield model.labels.column(factor["column"]), _number(model, term)
+            yield model.labels.column(factor["column"]), _straight(model, term, model.coefficients)
+
+
+def _straight(model: Fitted, term: Record, coefficients: Record) -> str:
+    return (_category if term["factors"][0]["kind"] == "category" else _number)(model, term, coefficients)
 
 
 def _entangled(terms: list[Record]) -> list[list[Record]]:
@@ -52,7 +55,16 @@ def _complex(model: Fitted, terms: list[Record]) -> tuple[str, str]:
         return subject, sentences(say("effects.curve"), _whole_term(model, terms[0]) if len(terms) == 1 else "")
     parts = [{factor["name"] for factor in term["factors"]} for term in terms]
     highest = [t for t, own in zip(terms, parts, strict=True) if len(own) > 1 and not any(own < o for o in parts)]
-    return subject, sentences(say("effects.interaction"), *(_whole_term(model, term) for term in highest[:3]))
+    tests = [_whole_term(model, term) for term in highest[:3]]
+    return subject, sentences(say("effects.interaction"), *tests, *_at_each_level(model, terms))
+
+
+def _at_each_level(model: Fitted, terms: list[Record]) -> Iterator[str]:
+    say, found = model.context.say, model.trusted("simple_effects").get(terms[-1]["name"])
+    if found and sum(map(len, found["within"].values())) <= MOST_SIMPLE_EFFECTS:
+        focal, by = next(term for term in terms if term["name"] == found["term"]), model.labels.column(found["by"])
+        for level, records in found["within"].items():
+            yield say("effects.within", by=by, level=say.quoted(level), effect=_straight(model, focal, records))
 
 
 def _whole_term(model: Fitted, term: Record) -> str:
@@ -63,13 +75,13 @@ def _whole_term(model: Fitted, term: Record) -> str:
     return model.context.say(key, name=model.labels.term(term), p=model.context.numbers.p_clause(p))
 
 
-def _category(model: Fitted, term: Record) -> str:
+def _category(model: Fitted, term: Record, coefficients: Record) -> str:
     say, column = model.context.say, term["factors"][0]["column"]
     if not model.has_reference(term, column):
         return say("effects.own_values")
     reference = say.quoted(model.reference(column))
     effects = {
-        say.quoted(coefficient["levels"][column]): model.effect(model.coefficients[coefficient["name"]])
+        say.quoted(coefficient["levels"][column]): model.effect(coefficients[coefficient["name"]])
         for coefficient in term["coefficients"]
     }
     if len(effects) <= MOST_LEVELS_SPELT_OUT:
@@ -90,7 +102,7 @@ def _category(model: Fitted, term: Record) -> str:
     )
 
 
-def _number(model: Fitted, term: Record) -> str:
+def _number(model: Fitted, term: Record, coefficients: Record) -> str:
     say, numbers, factor = model.context.say, model.context.numbers, term["factors"][0]
     extent = model.details["numbers"][factor["column"]]
     per, unit = per_of(model, factor["column"]), model.labels.unit(factor["column"])
@@ -105,7 +117,7 @@ def _number(model: Fitted, term: Record) -> str:
         step = say("steps.indicator")
     else:
         step = say("steps.named_unit", unit=unit) if unit else say("steps.number", amount=numbers.plain(per))
-    effect = model.effect(model.coefficients[term["coefficients"][0]["name"]], step_of(model, factor)[0])
+    effect = model.effect(coefficients[term["coefficients"][0]["name"]], step_of(model, factor)[0])
     return _sentence(model, "step", effect, step=step)
 
 

@@ -21,6 +21,7 @@ _LOCATIONS = {"estimate", "ci_low", "ci_high", "mean", "median", "pi_low", "pi_h
 _MAY_BE_ZERO = {
     *("statistic", "residual", "adjusted_residual", "deviance", "null_deviance", "pearson_chi2", "delta_aic", "delta"),
     *("kl", "r_squared", "adjusted_r_squared", "cramers_v", "brier", "max_cooks_distance", "log_likelihood"),
+    "delta_qaic",
 }
 # All of these are made of rounding errors when the residuals vanish.
 _NOISE_IN_A_PERFECT_FIT = {

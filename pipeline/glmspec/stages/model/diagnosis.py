@@ -6,6 +6,7 @@ from glmspec.stages.model import checks, effects, plots
 from glmspec.stages.model.described import Described
 from glmspec.stages.model.estimates import is_binary
 from glmspec.stages.model.job import Job
+from glmspec.stages.model.simple_effects import simple_effects
 from glmspec.stages.model.used import Used
 from glmspec.stats.checks.discrimination import Ranking
 from glmspec.stats.checks.influence import INFLUENTIAL, influence
@@ -17,6 +18,7 @@ MOST_NAMED_ROWS = 10
 def add_checks(job: Job, used: Used, chosen: Described, drawn: bool) -> None:
     record, fit = chosen.records[0], chosen.views[0].fit
     chosen.add("term_tests", effects.term_tests(chosen.views))
+    chosen.add("simple_effects", [simple_effects(job, used, view) for view in chosen.views])
     # Under overdispersion every row would look influential by the model's own dispersion, which is the one R reports.
     widest = Uncertainty.overdispersed(fit) if chosen.overdispersed else chosen.views[0]
     found = influence(fit, widest.dispersion, MOST_NAMED_ROWS)

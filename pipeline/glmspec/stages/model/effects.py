@@ -55,11 +55,9 @@ def risks(job: Job, used: Used, uncertainty: Uncertainty) -> dict[str, Record]:
     """For each category, and each 0/1 number, that is a term."""
     records, design = {}, uncertainty.fit.design
     for column in design.columns:
-        span = used.numbers.get(column)
-        switch = span and (span.low, span.high) == (0, 1) and len(used.sample.levels_present(column)) == 2
-        levels = ("0", "1") if switch else used.levels.get(column, ())
+        levels = used.levels_of(column)
         if Term.of(column) in design.terms and 2 <= len(levels) <= MOST_RISK_LEVELS:
-            codes = np.arange(len(levels), dtype=float if switch else int)
+            codes = np.arange(len(levels), dtype=int if column in used.levels else float)
             found = standardised_risks(uncertainty, column, codes, job.level)
             records[column] = {level: _risk_record(found.risk[:, 0]) for level in levels[:1]}
             for code, level in enumerate(levels[1:], 1):

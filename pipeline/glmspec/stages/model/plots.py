@@ -85,7 +85,7 @@ def _positions(used: Used, column: str, count: int) -> tuple[Array, list]:
     if column in used.levels:
         return np.arange(len(used.levels[column])), list(used.levels[column])
     span = used.numbers[column]
-    switch = (span.low, span.high) == (0, 1) and len(used.sample.thinned.levels_present(column)) == 2
+    switch = bool(used.levels_of(column))
     if count == 3 and not switch:
         values = np.array([(span.low + span.mean) / 2, span.mean, (span.mean + span.high) / 2])
     else:

@@ -62,6 +62,12 @@ class Used:
     def shares(self) -> dict[str, Array]:
         return {name: tally[0] / self.sample.n for name, tally in self.counts.items()}
 
+    def levels_of(self, column: str) -> tuple[str, ...]:
+        """A number has none, unless it is only ever 0 or 1."""
+        span = self.numbers.get(column)
+        switch = span and (span.low, span.high) == (0, 1) and len(self.sample.levels_present(column)) == 2
+        return ("0", "1") if switch else self.levels.get(column, ())
+
     def design(self, plan: Plan) -> Design:
         return Design.of(plan.terms, self.levels, plan.spec.intercept)
 
