@@ -27,7 +27,10 @@ def write(document: Document, drawn: Drawn, look: Look) -> bytes:
     file = docx.Document()
     _set_page(file, document, look)
     body = Body(file.part, document, drawn, look)
-    file.element.body[:0] = parse_xml(f"<w:body {NAMESPACES}>{body.xml()}</w:body>")
+    # Moving a long table into another tree takes lxml quadratic time, so the page settings move instead.
+    content = parse_xml(f"<w:document {NAMESPACES}><w:body>{body.xml()}</w:body></w:document>")
+    content.body.append(file.element.body.sectPr)
+    file.part._element = content
     file.styles.element[:] = parse_xml(styles_xml(document.language, look))
     file.part.numbering_part.element[:] = parse_xml(numbering_xml(body.lists))
     for setting in file.settings.element.xpath("//w:compatSetting[@w:name='compatibilityMode']"):
