@@ -35,6 +35,11 @@ def test_levels(load, cells, declared, levels):
     assert load(column(*cells), "x", columns={"x": declared}).levels("x") == levels
 
 
+def test_a_missing_code_in_another_case_does_not_become_a_level(load):
+    assert load(column("yes", "DK", "dk"), "x", missing=["DK"])["x"] == ["yes", None, None]
+    assert load(column("K", "NA", "Na"), "x")["x"] == ["K", None, "Na"]
+
+
 def test_spellings_merge_into_the_commonest(load):
     data = load(column("male", "Male", "Male", "MALE", "male.", "no", "No", "no"), "x")
     assert data["x"] == ["Male"] * 5 + ["no"] * 3
@@ -50,6 +55,7 @@ def test_spellings_merge_into_the_commonest(load):
     ("cells", "declared", "expected"),
     [
         (["AA", "Aa", "aa"], {}, ["d.csv:3", "recode", "levels"]),
+        (["AL", "al", "SL"], {"recode": {"AL": "average", "SL": "slow"}}, ["d.csv:3", "letter case", "recode"]),
         (["a", "b", "c"], {"levels": ["a", "b"]}, ["d.csv:4", '"c"']),
         (["wood", "hedge"], {"reference": "wod"}, ["reference", '"wood"']),
         (["wood", "hedge"], {"recode": {"wod": "forest"}}, ["recode", '"wood"']),

@@ -135,6 +135,7 @@ class Arranger:
         found = matches(recode, words)
         used, targets = set(found.values()), {clean(new) for new in recode.values()}
         staying = [word for word in words if word not in found and word not in targets]
+        self._refuse_left_behind(staying, found)
         for old in recode:
             # One list may serve several columns, so an absent value is a slip only if it looks like one.
             advice = suggestion(old, staying if used else words) if old not in used and not self.lenient else ""
@@ -142,6 +143,17 @@ class Arranger:
                 with located((*self.at, "recode", old)):
                     raise SpecError(Problem(f'The column "{self.name}" has no value {quoted(old)} to recode.', advice))
         return {word: new for word in words if (new := clean(recode[found[word]]) if word in found else word)}
+
+    def _refuse_left_behind(self, staying: Iterable[str], recoded: Iterable[str]) -> None:
+        """Once AL is recoded, a stray al would no longer clash with it, and would pass for a level."""
+        if self.is_key or (self.declared and self.declared.levels):
+            return
+        gone = {_spelling_key(word): word for word in recoded}
+        for word in staying:
+            if (other := gone.get(_spelling_key(word))) and plain_number(word) is None:
+                cause = f'In "{self.name}", {quoted(word)} differs only in letter case from {quoted(other)}.'
+                fix = f"Add it to `recode`: like {quoted(other)} if it means the same, or else as itself."
+                raise DataError(Problem(cause, fix, self.place_of([word])))
 
     def _listed(self, listed: Sequence[str], recoded: Mapping[str, str]) -> list[list[str]]:
         words = dict.fromkeys(recoded.values())

@@ -41,6 +41,8 @@ class RawColumn:
         # Na is sodium, so NA stands only for itself.
         declared = [word for word in missing_words(self.source) if word != "NA"]
         absent = {"", *missing_words(self.source), *(matches(declared, words) if declared else ())}
+        any_case = {word.lower() for word in declared}
+        absent |= {word for word in (words if any_case else ()) if word.lower() in any_case}
         return absent | {word for word in (words if self.missing else ()) if plain_number(word) in self.missing}
 
     def words_in(self, file: int) -> Counter[str]:
