@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import subprocess
 import sys
 import tempfile
@@ -12,6 +13,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from harness import best_time
+from workloads import claims, linear, term_lists
 
 from glmspec.formats import REPORT_FORMATS
 
@@ -43,8 +45,12 @@ def write_project(folder: Path, rows: int) -> None:
 def run(folder: Path, format: str) -> None:
     """Under a new title each time, so that the model comes from the cache and the report doesn't."""
     (folder / "analysis.yaml").write_text(SPEC.replace("an event", f"an event {time.time_ns()}"))
-    command = [sys.executable, "-m", "glmspec", "run", str(folder), "--format", format]
-    subprocess.run(command, check=True, capture_output=True)
+    command(folder, format)
+
+
+def command(folder: Path, format: str) -> None:
+    words = [sys.executable, "-m", "glmspec", "run", str(folder), "--format", format]
+    subprocess.run(words, check=True, capture_output=True)
 
 
 def measure(rows: int) -> dict[str, tuple[float, float, int]]:
@@ -61,6 +67,22 @@ def measure(rows: int) -> dict[str, tuple[float, float, int]]:
         return measured
 
 
+def long_reports() -> None:
+    """Each format after the one before it, so that only `json` pays for the fits."""
+    counts = {"response": "y", "family": "poisson", "covariates": ["x0", "x1", "c0"]}
+    lines = {"response": "y", "family": "gaussian"}
+    many = {f"m{number}": lines | {"covariates": terms} for number, terms in enumerate(term_lists(200))}
+    for title, table, models in (
+        ("5,000 levels", claims(100_000, 2, [5_000]), {"m": counts}),
+        ("200 models", linear(2_000, 20, 5), many),
+    ):
+        with tempfile.TemporaryDirectory() as name:
+            table.to_csv(Path(name, "rows.csv"), index=False)
+            Path(name, "analysis.yaml").write_text(json.dumps({"data": "rows.csv", "models": models}))
+            seconds = {one: best_time(partial(command, Path(name), one), 1)[0] for one in ("json", *REPORT_FORMATS)}
+        print(f"{title}:", ", ".join(f"{format} {value:.1f} s" for format, value in seconds.items()))
+
+
 def main() -> None:
     small, large = map(measure, ROWS)
     print("The whole command, with the model already fitted: first time, after an edit, size.")
@@ -73,3 +95,4 @@ def main() -> None:
 
 if __name__ == "__main__":
     main()
+    long_reports()

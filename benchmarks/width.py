@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from fitting import with_glum
 from harness import agree, best_time, show, time_in_r
-from workloads import claims, field, fitted, linear, logistic, numbers, read_in_r, terms_of
+from workloads import claims, field, fitted, linear, logistic, numbers, read_in_r, term_lists, terms_of
 
 import glmspec
 
@@ -120,11 +120,15 @@ def inference() -> None:
         "unname(sqrt(diag(v)))",
         lambda result: field(result, "std_error"),
     )
-    table = logistic(2_000, 10, 5)
-    seconds, _ = best_time(
-        lambda: fitted(table, family="binomial", method="firth", covariates=terms_of(table), checks=False), 2
+    beside_r(
+        "Firth with profile intervals, 2,000 × 10",
+        logistic(2_000, 10, 5),
+        {"family": "binomial", "method": "firth"},
+        "brglm, confint",
+        "library(brglm); m <- brglm(y ~ ., data = d); ends <- confint(m)",
+        "unname(coef(m))",
+        lambda result: field(result, "estimate"),
     )
-    print(f"    Firth with its intervals and tests, 2,000 × 10: {seconds:.2f} s")
 
 
 def stability() -> None:
@@ -151,7 +155,7 @@ def predictions() -> None:
 
 def many_models() -> None:
     table = linear(2_000, 20, 5)
-    lists = [[f"x{(number + step * step) % 20}" for step in range(1 + number % 5)] for number in range(200)]
+    lists = term_lists(200)
     models = {
         f"m{number}": {"response": "y", "family": "gaussian", "covariates": terms} for number, terms in enumerate(lists)
     }

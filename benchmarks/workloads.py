@@ -58,6 +58,11 @@ def terms_of(table: pd.DataFrame) -> list[str]:
     return [name for name in table.columns if name[0] in "xc"]
 
 
+def term_lists(models: int) -> list[list[str]]:
+    """One to five of x0 ... x19 for each model."""
+    return [[f"x{(number + step * step) % 20}" for step in range(1 + number % 5)] for number in range(models)]
+
+
 def fitted(table: pd.DataFrame, **model: Any) -> dict[str, Any]:
     spec = {"data": {"d": "d.csv"}, "models": {"m": {"response": "y", **model}}}
     return glmspec.run(spec, data={"d": table}).to_dict()["models"]["m"]
