@@ -6,7 +6,7 @@ import multiprocessing
 from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
-from harness import agree, best_time, peak_megabytes, show, time_in_r
+from harness import agree, best_time, in_turns, peak_megabytes, show, time_in_r
 from workloads import claims, field, fitted, logistic, read_in_r, terms_of
 
 
@@ -29,8 +29,10 @@ def dense() -> None:
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
         peak = fresh.submit(dense_peak).result()
     table = logistic(1_000_000, 50, 50, 0.25)
-    ours, result = best_time(lambda: fitted(table, family="binomial", covariates=terms_of(table), checks=False))
-    theirs, (estimates, errors) = best_time(lambda: with_glum(table, "binomial"))
+    (ours, result), (theirs, (estimates, errors)) = in_turns(
+        lambda: fitted(table, family="binomial", covariates=terms_of(table), checks=False),
+        lambda: with_glum(table, "binomial"),
+    )
     agree([field(result, "estimate"), field(result, "std_error")], [estimates, errors], 1e-4)
     show("logistic, 1M rows × 50 numbers", ours, "glum", theirs, 3, f"peak {peak:.0f} MB with the table")
     x = table.to_numpy()
@@ -40,10 +42,10 @@ def dense() -> None:
 
 def categories() -> None:
     table = claims(1_000_000, 10, [5, 10, 15, 20, 30, 50, 70, 100])
-    ours, result = best_time(
-        lambda: fitted(table, family="poisson", exposure="t", covariates=terms_of(table), checks=False)
+    (ours, result), (theirs, (estimates, errors)) = in_turns(
+        lambda: fitted(table, family="poisson", exposure="t", covariates=terms_of(table), checks=False),
+        lambda: with_glum(table, "poisson", np.log(table["t"].to_numpy())),
     )
-    theirs, (estimates, errors) = best_time(lambda: with_glum(table, "poisson", np.log(table["t"].to_numpy())))
     agree([field(result, "estimate"), field(result, "std_error")], [estimates, errors], 1e-4)
     show("Poisson, 1M rows, 10 numbers and 8 categories", ours, "glum", theirs, 2.5)
 

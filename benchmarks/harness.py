@@ -26,6 +26,12 @@ def best_time(work: Callable[[], Answer], repeats: int = 3) -> tuple[float, Answ
     return min(seconds), answer
 
 
+def in_turns(*works: Callable[[], Any], repeats: int = 5) -> list[tuple[float, Any]]:
+    """As `best_time` for each. Taking turns spreads a busy spell of the machine over both sides."""
+    rounds = [[best_time(work, 1) for work in works] for _ in range(repeats)]
+    return [min(runs, key=lambda run: run[0]) for runs in zip(*rounds, strict=True)]
+
+
 def time_in_r(setup: str, timed: str, answer: str) -> tuple[float, Any]:
     """Run three pieces of R code. Only the second is timed; the value of the third comes back."""
     script = f"""

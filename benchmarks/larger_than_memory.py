@@ -39,14 +39,25 @@ def write(path: str, rows: str) -> None:
 def fit(path: str, where: str) -> dict[str, Any]:
     import glmspec
     from glmspec.rows.disk import streaming_bytes
+    from glmspec.stats.solver.deviance import Deviance
 
     if where != "default":
         streaming_bytes.set(0 if where == "disk" else 2**60)
     model = {"response": "y", "family": "poisson", "covariates": TERMS, "checks": False}
+    passes, one_pass = [], Deviance.at
+
+    def timed_pass(objective: Deviance, *arguments: Any, **keywords: Any) -> Any:
+        start = time.perf_counter()
+        point = one_pass(objective, *arguments, **keywords)
+        passes.append((objective.n, time.perf_counter() - start))
+        return point
+
+    Deviance.at = timed_pass
     start = time.perf_counter()
     found = glmspec.run({"data": path, "models": {"m": model}}).to_dict()["models"]["m"]["coefficients"]
     numbers = [one[key] for one in found.values() for key in ("estimate", "std_error")]
-    return {"seconds": time.perf_counter() - start, "megabytes": peak_megabytes(), "numbers": numbers}
+    seconds, whole = time.perf_counter() - start, [seconds for rows, seconds in passes if rows == max(passes)[0]]
+    return {"seconds": seconds, "passes": whole, "megabytes": peak_megabytes(), "numbers": numbers}
 
 
 def apart(*arguments: object) -> Any:
@@ -69,6 +80,8 @@ def main(rows: int) -> None:
     note = f"| {per_row * 1e9:.0f} ns a row | peak {peak:.0f} MB, target {MOST_MEGABYTES}: {verdict}"
     title = f"Poisson by blocks from Parquet, {rows:,} × 20"
     show(title, streamed["seconds"], "in memory, scaled up", held["seconds"] / few * rows, 1 / 3, note)
+    each = ", ".join(f"{seconds / rows * 1e9:.0f}" for seconds in streamed["passes"])
+    print(f"    the solver's passes over all rows took {each} ns a row")
 
 
 if __name__ == "__main__":

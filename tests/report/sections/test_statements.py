@@ -170,7 +170,7 @@ def test_a_contrasts_estimate_says_what_it_is_of(births, contrast, estimate):
 def test_an_interaction_is_told_level_by_level(report):
     """glm(low ~ race / smoke, binomial)"""
     made = report(BIRTHS.replace("checks: false, ", "") % "response: low, family: binomial, covariates: [smoke*race]")
-    assert "Where race is “white”: For “yes” compared with “no”, the odds of low were 5.76 times" in made.text()
+    assert "Smoking, where race is “white”: For “yes” compared with “no”, the odds of low were 5.76" in made.text()
     assert made.rows("m-within-smoke_race")[:2] == [["race: white", ""], ["Smoking: yes vs no", "5.76 (1.78 to 18.6)"]]
 
 

@@ -153,9 +153,10 @@ def _tests(model: Fitted) -> Iterator[str]:
 
 def _comparison(context: Context, result: Record, cite: Citations) -> str:
     say, names = context.say, context.say.listing(map(context.say.quoted, result["models"]))
+    criterion = "qaic" if "corrected" in result else "aic"
     return sentences(
         say("methods.comparison", names=names, n=result["n"]),
-        say("methods.by_aic", cite=cite("Akaike, 1974")) if result.get("best") else "",
+        say(f"methods.by_{criterion}", cite=cite(CRITERIA[criterion].reference)) if result.get("best") else "",
         say("methods.nested") if any(model.get("test") for model in result["models"].values()) else "",
     )
 

@@ -64,7 +64,8 @@ def _at_each_level(model: Fitted, terms: list[Record]) -> Iterator[str]:
     if found and sum(map(len, found["within"].values())) <= MOST_SIMPLE_EFFECTS:
         focal, by = next(term for term in terms if term["name"] == found["term"]), model.labels.column(found["by"])
         for level, records in found["within"].items():
-            yield say("effects.within", by=by, level=say.quoted(level), effect=_straight(model, focal, records))
+            effect = _straight(model, focal, records)
+            yield say("effects.within", term=model.labels.term(focal), by=by, level=say.quoted(level), effect=effect)
 
 
 def _whole_term(model: Fitted, term: Record) -> str:
