@@ -47,3 +47,12 @@ def test_a_level_of_zeros_is_found_beside_counts_of_any_size(size):
     fit = fit_model(model_of(rows, likelihood_of("poisson"), ["g"]))
     assert fit.separation.signs.tolist() == [0, -1, 0]
     assert fit.coefficients[[0, 2]] == pytest.approx([np.log(2 * size), np.log(0.5)])
+
+
+def test_a_maximum_that_is_flat_to_the_last_digit_is_still_a_fit():
+    """Two levels are split by x and the third just isn't, so that one decides the slope. R: glm(y ~ x + g, binomial)"""
+    x = [0.36, 0.274, -0.531, -0.847, -0.49, 0.186, 0.4264, 0.4207, 0.587, 0.9195, 0.992]
+    rows = table_of([0, 0, 1, 1, 1, 1, 1, 0, 1, 1, 0], x=x, g=[0] * 4 + [1] * 4 + [2] * 3)
+    fit = fit_model(model_of(rows, likelihood_of("binomial"), ["x", "g"]))
+    assert fit.separation is None
+    assert [fit.coefficients[1], fit.deviance] == pytest.approx([-84.89783, 3.465877], rel=1e-5)

@@ -87,6 +87,9 @@ def _rank_of(descent: Descent) -> float:
 
 def _runs_away(objective: Deviance, descent: Descent) -> bool:
     """Whether the descent ended on a plateau: still taking long steps, or with no information left in a direction."""
+    if objective.likelihood.concave and objective.likelihood.can_separate:
+        # Separation has been ruled out, so there is a maximum, even if it is flat to the last digit.
+        return False
     spreads = objective.basis.spreads[~objective.basis.aliased]
     if not objective.likelihood.concave and len(spreads):
         information = objective.safe_information(descent.point.beta) / np.outer(spreads, spreads)
