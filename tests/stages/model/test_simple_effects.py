@@ -1,7 +1,7 @@
 """Effects within the levels of an interaction, against R's nested formulas, which estimate them directly."""
 
 import pytest
-from stages.model.simulated import BINARY, SPREAD, close, fit, pick, sample
+from stages.model.simulated import BINARY, NORMAL, SPREAD, close, fit, pick, sample
 
 
 def within(result, *keys):
@@ -24,6 +24,13 @@ def test_a_slope_within_a_category_is_corrected_for_overdispersion(term):
     """glm(spread ~ a / log(z) + x, quasipoisson)"""
     found = within(fit(sample(), SPREAD, term, "x")["corrected"], "estimate", "std_error")
     assert found == close([[0.1258723, 0.4678594], [0.1100741, 0.2874849], [-0.7084331, 0.5461147]])
+
+
+def test_an_empty_cell_has_no_effect_and_leaves_the_others_differences_of_means():
+    rows = sample().query("a != 'p' or b == 'u'")
+    means = rows.groupby(["a", "b"]).normal.mean()
+    expected = [["aliased", None], *(["ok", float(means[level, "v"] - means[level, "u"])] for level in "qr")]
+    assert within(fit(rows, NORMAL, "b*a"), "status", "estimate") == close(expected)
 
 
 def test_profile_intervals_apply_here_too():

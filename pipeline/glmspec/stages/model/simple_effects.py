@@ -64,6 +64,6 @@ def _estimates(job: Job, uncertainty: Uncertainty, weights: Array) -> list[Recor
         for index in np.flatnonzero(np.isfinite(std_error)):
             ends[:, index] = profile.interval(weights[index], job.level, uncertainty.dispersion)
     records = with_ratios(job, {"estimate": estimate, "std_error": std_error, "ci_low": ends[0], "ci_high": ends[1]})
-    fit = uncertainty.fit
-    statuses = np.select([np.isfinite(estimate), weights[:, fit.aliased].any(axis=1)], ["ok", "aliased"], "infinite")
+    separated = weights[:, uncertainty.fit.infinite].any(axis=1)
+    statuses = np.select([np.isfinite(estimate), separated], ["ok", "infinite"], "aliased")
     return [{"status": status, **record} for status, record in zip(statuses.tolist(), records, strict=True)]
