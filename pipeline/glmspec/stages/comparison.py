@@ -22,6 +22,7 @@ from glmspec.stages.model.used import Used
 from glmspec.stages.task import Output, Task
 from glmspec.stats.distributions import Test
 from glmspec.stats.fit import Fit
+from glmspec.stats.inference import dropping
 from glmspec.stats.inference.nesting import divergence, nested_test
 from glmspec.stats.inference.uncertainty import Uncertainty
 from glmspec.stats.selection.select import akaike_weights, select
@@ -70,9 +71,9 @@ def run(task: Task) -> Output:
             records[entrant.plan.name] |= {"delta_aic": score - scores.min(), "weight": weight, "kl": kl}
     for before, entrant in pairwise(entrants):
         record = records[entrant.plan.name]
-        record["test"] = _test(before, entrant, Uncertainty.of(entrant.fit, entrant.plan.errors))
+        record["test"] = _test(before, entrant)
         if record["test"] and entrant.overdispersion and not entrant.plan.errors.robust:
-            record["corrected"] = {"test": _test(before, entrant, Uncertainty.overdispersed(entrant.fit))}
+            record["corrected"] = {"test": _as_f_test(record["test"], entrant.fit)}
     result = {"best": best and best.plan.name, "n": entrants[0].fit.n, "models": records}
     if best and best.overdispersion and len(ranked) > 1 and all(one.fit.family == best.fit.family for one in ranked):
         result["corrected"] = _rank_by_qaic(ranked, records)
@@ -143,27 +144,32 @@ def _record(entrant: Entrant, mixed_scales: bool) -> Record:
 def _rank_by_qaic(ranked: list[Entrant], records: Record) -> Record:
     """Adds to the models' records. As in a selection, the largest model gives the dispersion."""
     largest = max((one.fit for one in ranked if one.fit.df_residual), key=lambda fit: (fit.rank, fit.log_likelihood))
-    dispersion = Uncertainty.overdispersed(largest).dispersion
-    scores = np.array([-2 * one.fit.log_likelihood / dispersion + 2 * (one.fit.rank + 1) for one in ranked])
+    scores = np.array([-2 * one.fit.log_likelihood / largest.c_hat + 2 * (one.fit.rank + 1) for one in ranked])
     for entrant, score, weight in zip(ranked, scores, akaike_weights(scores), strict=True):
         own = records[entrant.plan.name].setdefault("corrected", {})
         own |= {"qaic": score, "delta_qaic": score - scores.min(), "weight": weight}
-    return {"best": ranked[scores.argmin()].plan.name, "dispersion": dispersion}
+    return {"best": ranked[scores.argmin()].plan.name, "dispersion": largest.c_hat}
 
 
 def _divergence(best: Entrant, other: Entrant) -> float:
     return divergence(best.fit, other.fit, partial(offset_of, other.plan.keyed))
 
 
-def _test(smaller: Entrant, larger: Entrant, uncertainty: Uncertainty) -> Record | None:
+def _test(smaller: Entrant, larger: Entrant) -> Record | None:
     offsets = {(entrant.plan.spec.offset, entrant.plan.spec.exposure) for entrant in (smaller, larger)}
     if len(offsets) > 1 or not smaller.same_data(larger):
         return None
-    found: tuple[str, Test, bool] | None = nested_test(smaller.fit, uncertainty)
+    found: tuple[str, Test, bool] | None = nested_test(smaller.fit, Uncertainty.of(larger.fit, larger.plan.errors))
     if found is None:
         return None
     kind, test, on_boundary = found
     return {"kind": kind, **vars(test), "against": smaller.plan.name, "boundary": on_boundary}
+
+
+def _as_f_test(test: Record, larger: Fit) -> Record:
+    """A likelihood-ratio test of counts, corrected for overdispersion. Its statistic is the loss of fit itself."""
+    corrected = dropping.scaled((test["statistic"], test["df"]), Uncertainty.overdispersed(larger))
+    return test | {"kind": "f", **vars(corrected)}
 
 
 def _findings(best: Entrant, entrants: list[Entrant], records: Record) -> list[Finding]:

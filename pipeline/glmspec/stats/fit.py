@@ -196,6 +196,11 @@ class Fit:
         return self.pearson_chi2 / self.df_residual if self.df_residual and self.objective.n else math.nan
 
     @property
+    def c_hat(self) -> float:
+        """The dispersion that corrects for overdispersion. It never narrows an interval."""
+        return max(self.pearson_chi2 / self.df_residual, 1.0)
+
+    @property
     def likelihood_dispersion(self) -> float:
         return self.deviance / self.n if self.family.free_dispersion else 1.0
 

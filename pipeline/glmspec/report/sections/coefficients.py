@@ -94,7 +94,7 @@ def reading_notes(model: Fitted, lines: list[Line]) -> list[str]:
     say, scale = model.context.say, model.scale
     key = "falling" if scale.falling else scale.kind
     notes = [say(f"notes.{key}", quantity=say(f"quantities.{scale.quantity}"), link=model.link_name)]
-    if any(len(term["factors"]) > 1 for term in model.terms):
+    if model.has_interaction:
         notes.append(say("notes.interaction_ratio" if scale.kind == "ratio" else "notes.interaction"))
     if any(line.level and not line.references for line in lines):
         notes.append(say("notes.own_values"))

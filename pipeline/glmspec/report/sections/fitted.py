@@ -78,6 +78,10 @@ class Fitted:
     def _uses(self) -> Counter[str]:
         return Counter(factor["column"] for term in self.terms for factor in term["factors"])
 
+    @property
+    def has_interaction(self) -> bool:
+        return any(len(term["factors"]) > 1 for term in self.terms)
+
     def stands_alone(self, term: Record) -> bool:
         """Whether the term is one column that no other term uses, so that it can change while the rest stay fixed."""
         return len(term["factors"]) == 1 and self._uses[term["factors"][0]["column"]] == 1

@@ -85,7 +85,7 @@ def _effects(model: Fitted) -> Iterator[str]:
     yield from (f"    {label:<{label_width}}  {effect:>{effect_width}}  {p:>7}".rstrip() for label, effect, p in rows)
     if len(lines) > MOST_EFFECTS:
         yield "    … " + say("text.more", count=len(lines) - MOST_EFFECTS)
-    if any(len(term["factors"]) > 1 for term in model.terms):
+    if model.has_interaction:
         yield from _wrapped(say("terminal.interaction"), "    ")
 
 

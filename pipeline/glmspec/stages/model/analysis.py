@@ -9,10 +9,7 @@ from glmspec.stages.model import checks
 from glmspec.stages.model.answers import answer
 from glmspec.stages.model.described import Described
 from glmspec.stages.model.diagnosis import add_checks
-from glmspec.stages.model.estimates import (
-    Record,
-    power_law,
-)
+from glmspec.stages.model.estimates import Record, power_law
 from glmspec.stages.model.forecast import Forecast
 from glmspec.stages.model.job import Job
 from glmspec.stages.model.predictions import typed_predictions

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import product
+from itertools import compress, product
 
 import numpy as np
 
@@ -24,15 +24,16 @@ MOST_EFFECTS = 40
 def simple_effects(job: Job, used: Used, uncertainty: Uncertainty) -> dict[str, Record]:
     """For each interaction of two columns that are otherwise in the model only as their main effects."""
     design, records = uncertainty.fit.design, {}
-    for term in design.terms if design.intercept else ():
+    pairs = [term for term in design.terms if len(term.columns) == 2]
+    for term in pairs if design.intercept else ():
         parts = [Term((factor,)) for factor in term.factors]
         involved = {other for other in design.terms if set(other.columns) & set(term.columns)}
         straight = all(factor.transform in ("none", "log", "sqrt") for factor in term.factors)
-        if len(set(term.columns)) != 2 or involved != {term, *parts} or not straight:
+        if involved != {term, *parts} or not straight:
             continue
         # In treatment*sex, people ask for the effect of the treatment in each sex.
         focal, by = parts if used.levels_of(parts[1].columns[0]) else parts[::-1]
-        levels, names = used.levels_of(by.columns[0]), _names(design, focal)
+        levels, names = used.levels_of(by.columns[0]), list(compress(design.names, design.mask([focal])))
         if 0 < len(levels) * len(names) <= MOST_EFFECTS and by == Term.of(*by.columns):
             effects = iter(_estimates(job, uncertainty, _weights(design, focal, term, len(levels))))
             within = {level: {name: next(effects) for name in names} for level in levels}
@@ -40,15 +41,11 @@ def simple_effects(job: Job, used: Used, uncertainty: Uncertainty) -> dict[str, 
     return records
 
 
-def _names(design: Design, term: Term) -> list[str]:
-    return [design.names[index] for index in np.flatnonzero(design.mask([term]))]
-
-
 def _weights(design: Design, focal: Term, interaction: Term, levels: int) -> Array:
     """The focal term's coefficients, level after level: alone at the first, then plus the interaction's."""
     own, added = (np.flatnonzero(design.mask([term])) for term in (focal, interaction))
     # The first factor's levels change fastest among an interaction's coefficients.
-    is_first = next(one for one in design.layout if one.term == interaction).parts[0].factor == focal.factors[0]
+    is_first = interaction.factors[0] == focal.factors[0]
     grid = added.reshape(levels - 1, len(own)) if is_first else added.reshape(len(own), levels - 1).T
     weights = np.zeros((levels, len(own), design.width))
     for level, index in product(range(levels), range(len(own))):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -64,9 +64,12 @@ class Used:
 
     def levels_of(self, column: str) -> tuple[str, ...]:
         """A number has none, unless it is only ever 0 or 1."""
-        span = self.numbers.get(column)
-        switch = span and (span.low, span.high) == (0, 1) and len(self.sample.levels_present(column)) == 2
-        return ("0", "1") if switch else self.levels.get(column, ())
+        return ("0", "1") if column in self._switches else self.levels.get(column, ())
+
+    @cached_property
+    def _switches(self) -> set[str]:
+        spanning = (name for name, span in self.numbers.items() if (span.low, span.high) == (0, 1))
+        return {name for name in spanning if len(self.sample.levels_present(name)) == 2}
 
     def design(self, plan: Plan) -> Design:
         return Design.of(plan.terms, self.levels, plan.spec.intercept)

@@ -54,8 +54,7 @@ class Uncertainty:
     @classmethod
     def overdispersed(cls, fit: Fit) -> Uncertainty:
         """What the matching quasi family would give, but never narrower than the model's own."""
-        dispersion = max(fit.pearson_chi2 / fit.df_residual, 1.0)
-        return cls(fit, fit.root * math.sqrt(dispersion), dispersion, fit.df_residual)
+        return cls(fit, fit.root * math.sqrt(fit.c_hat), fit.c_hat, fit.df_residual)
 
     @cached_property
     def design_root(self) -> Array:

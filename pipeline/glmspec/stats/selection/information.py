@@ -168,7 +168,7 @@ def _by_likelihood(penalty: Penalty, subsets: Subsets, settings: Settings) -> In
 
 def _by_quasi_likelihood(penalty: Penalty, subsets: Subsets, settings: Settings) -> Information:
     full = _full_fit(subsets, settings)
-    misfit, c_hat = _minus_two_log_likelihood(subsets), max(full.pearson_chi2 / full.df_residual, 1.0)
+    misfit, c_hat = _minus_two_log_likelihood(subsets), full.c_hat
     criterion = Information(subsets, lambda misfits, ranks: misfit(misfits) / c_hat + penalty(ranks + 1, full.n))
     criterion.facts["c_hat"] = c_hat
     return criterion
