@@ -16,7 +16,7 @@ MOST_BLOCKED = 4
 def descend(objective: Deviance, start: Point, reach: float) -> tuple[Descent, bool]:
     """The way to the maximum, and whether it lies on the edge. `reach` is a typical distance of η from the edge."""
     if not objective.likelihood.bounded:
-        # The last step is taken anyway, so among many rows another pass would only move a standard error's 7th digit.
+        # The last step is taken anyway, so among many rows another pass would only move a standard error's 6th digit.
         return minimise(objective, start, STALLED if objective.costly else CONVERGED), False
     plain = minimise(objective, start, most_blocked=MOST_BLOCKED)
     if plain.converged and plain.point.gap > 1e-5 * reach:
